@@ -1,0 +1,140 @@
+package schema
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+)
+
+// Ref is how a string or list is stored in its owner: where its contents are in a Heap. All zeros is empty.
+// A string's contents end in a NUL that neither Len nor Cap counts.
+type Ref struct {
+	Offset   uint64
+	Len, Cap uint32
+}
+
+// RefSize is the size of a stored Ref.
+const RefSize = 16
+
+// Errors of heap operations.
+var (
+	ErrHeapFull = errors.New("strings and lists have outgrown their memory. Raise limits.memory in molt.toml")
+	ErrBadRef   = errors.New("a string or list points outside the world's memory")
+)
+
+// ReadRef reads the Ref at the start of b.
+func ReadRef(b []byte) Ref {
+	le := binary.LittleEndian
+	return Ref{Offset: le.Uint64(b), Len: le.Uint32(b[8:]), Cap: le.Uint32(b[12:])}
+}
+
+// Write stores r at the start of b.
+func (r Ref) Write(b []byte) {
+	le := binary.LittleEndian
+	le.PutUint64(b, r.Offset)
+	le.PutUint32(b[8:], r.Len)
+	le.PutUint32(b[12:], r.Cap)
+}
+
+// Heap holds the contents of strings and lists. It only ever allocates; its owner reclaims space by moving what is
+// live. Gameplay code can write a world's heap and its Refs, so every access is bounds-checked.
+type Heap struct {
+	mem []byte
+	top *uint64
+}
+
+// HeapOver returns a heap in mem, which never moves. top counts the bytes in use, and may be in shared memory.
+func HeapOver(mem []byte, top *uint64) *Heap { return &Heap{mem: mem, top: top} }
+
+// NewHeap returns a private heap of at most limit bytes. It is allocated whole, so that slices of it stay valid.
+func NewHeap(limit int) *Heap { return HeapOver(make([]byte, limit), new(uint64)) }
+
+// HeapOf returns a full heap with the given contents.
+func HeapOf(contents []byte) *Heap {
+	top := uint64(len(contents))
+	return HeapOver(contents, &top)
+}
+
+// Used returns the part of the heap that has been allocated. A nil heap is empty.
+func (h *Heap) Used() []byte {
+	if h == nil {
+		return nil
+	}
+	return h.mem[:min(*h.top, uint64(len(h.mem)))]
+}
+
+// Limit is the most that the heap can hold.
+func (h *Heap) Limit() int { return len(h.mem) }
+
+// Truncate forgets all but the first n bytes.
+func (h *Heap) Truncate(n int) { *h.top = uint64(n) }
+
+// Alloc returns room for size bytes, which are not cleared, and its offset.
+func (h *Heap) Alloc(size, align int) (uint64, []byte, error) {
+	if h == nil {
+		return 0, nil, ErrHeapFull
+	}
+	start := AlignUp(len(h.Used()), align)
+	if size < 0 || size > len(h.mem)-start {
+		return 0, nil, ErrHeapFull
+	}
+	*h.top = uint64(start + size)
+	return uint64(start), h.mem[start : start+size : start+size], nil
+}
+
+// Contents returns the elements that the Ref at the start of value refers to, each stride bytes long.
+func (h *Heap) Contents(value []byte, stride int) ([]byte, error) {
+	r := ReadRef(value)
+	if r.Len == 0 {
+		return nil, nil
+	}
+	used := h.Used()
+	if r.Len > r.Cap || r.Offset > uint64(len(used)) || uint64(r.Cap)*uint64(stride) > uint64(len(used))-r.Offset {
+		return nil, ErrBadRef
+	}
+	end := r.Offset + uint64(r.Len)*uint64(stride)
+	return used[r.Offset:end:end], nil
+}
+
+// SetString makes value a new string.
+func (h *Heap) SetString(value []byte, text string) error {
+	if text == "" {
+		Ref{}.Write(value)
+		return nil
+	}
+	if uint64(len(text)) >= math.MaxUint32 {
+		return ErrHeapFull
+	}
+	offset, room, err := h.Alloc(len(text)+1, 1)
+	if err != nil {
+		return err
+	}
+	room[copy(room, text)] = 0
+	Ref{Offset: offset, Len: uint32(len(text)), Cap: uint32(len(text))}.Write(value)
+	return nil
+}
+
+// Resize gives the list in value n elements and returns them. It keeps those that were there, reuses the list's room
+// where it can, and leaves any new ones for the caller to set.
+func (h *Heap) Resize(value []byte, elem *Type, n int) ([]byte, error) {
+	if n < 0 || n > math.MaxInt32 {
+		return nil, ErrHeapFull
+	}
+	r, stride := ReadRef(value), elem.Stride()
+	if n > int(r.Cap) {
+		old, err := h.Contents(value, stride)
+		if err != nil {
+			return nil, err
+		}
+		room := max(n, 2*len(old)/stride)
+		offset, contents, err := h.Alloc(room*stride, elem.Align)
+		if err != nil {
+			return nil, err
+		}
+		copy(contents, old)
+		r.Offset, r.Cap = offset, uint32(room)
+	}
+	r.Len = uint32(n)
+	r.Write(value)
+	return h.Contents(value, stride)
+}

@@ -1,0 +1,115 @@
+// Package schema describes values as trees of named fields, and moves them field by field: between layouts, to and
+// from JSON, and into a hash. Package registry is its public face.
+package schema
+
+import (
+	"hash/fnv"
+	"sync"
+)
+
+// Kind is the sort of value that a Type describes.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Bool Kind = iota + 1
+	Char
+	Int8
+	Int16
+	Int32
+	Int64
+	Uint8
+	Uint16
+	Uint32
+	Uint64
+	Float32
+	Float64
+	Enum
+	Entity
+	String
+	List
+	Array
+	Struct
+)
+
+// MaxAlign is the largest alignment that a type may ask for.
+const MaxAlign = 256
+
+// Type is the layout and meaning of a value. It does not change once it is in use, and is shared by pointer.
+type Type struct {
+	Name        string // the qualified name of a struct or enum; the C++ spelling of anything else
+	Kind        Kind
+	Size, Align int // an empty struct has size 0 here, though it takes a byte as a field or element in C++
+
+	Fields      []Field      // Struct, in declaration order
+	Elem        *Type        // Array and List: the element. Enum: the integer beneath it
+	Len         int          // Array
+	Enumerators []Enumerator // Enum
+
+	// Default holds the Size bytes of T{}, or is nil for all zeros. Its strings and lists refer to DefaultHeap.
+	Default     []byte
+	DefaultHeap *Heap
+
+	Was           []string // earlier names of the type
+	ResetOnReload bool     // a default that changed replaces the stored value
+
+	refsOnce sync.Once
+	refs     []refSite
+}
+
+// Field is one member of a struct.
+type Field struct {
+	Name   string
+	Offset int
+	Type   *Type
+	Was    []string // earlier names of the field
+	Range  *Range   // what an inspector offers, or nil
+}
+
+// Range is the span of values that makes sense for a number.
+type Range struct{ Min, Max float64 }
+
+// Enumerator is a named value of an enum.
+type Enumerator struct {
+	Name  string
+	Value int64
+}
+
+// NameHash is the identity of a type or system: the 64-bit FNV-1a hash of its qualified name.
+func NameHash(name string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(name))
+	return h.Sum64()
+}
+
+// Stride is the distance between the elements of an array or list of t.
+func (t *Type) Stride() int { return max(t.Size, 1) }
+
+// Field returns the field of this name, or nil.
+func (t *Type) Field(name string) *Field {
+	for i := range t.Fields {
+		if t.Fields[i].Name == name {
+			return &t.Fields[i]
+		}
+	}
+	return nil
+}
+
+// FieldNames lists the fields in declaration order.
+func (t *Type) FieldNames() []string {
+	names := make([]string, len(t.Fields))
+	for i, f := range t.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// SetDefault writes T{} to value, with its strings and lists in h.
+func (t *Type) SetDefault(value []byte, h *Heap) error {
+	if t.Default == nil {
+		clear(value[:t.Size])
+		return nil
+	}
+	copy(value[:t.Size], t.Default)
+	return t.Rehome(value[:t.Size], t.DefaultHeap, h)
+}

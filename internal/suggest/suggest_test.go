@@ -1,0 +1,14 @@
+package suggest
+
+import "testing"
+
+func TestNearestForgivesCaseNamespaceAndSlips(t *testing.T) {
+	names := []string{"Position", "game::Health", "tick_rate", "x"}
+	for typed, want := range map[string]string{
+		"position": "Position", "Health": "game::Health", "tickrate": "tick_rate", "Positoin": "Position", "banana": "",
+	} {
+		if got := Nearest(typed, names); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", typed, got, want)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package profiler
+
+import (
+	"math"
+	"math/bits"
+)
+
+// A histogram has 64 buckets for each power of two, so the middle of a bucket is within 0.8% of all that it holds.
+const (
+	bucketBits  = 6
+	longestBits = 40 // 18 minutes
+	bucketCount = (longestBits - bucketBits + 1) << bucketBits
+	maxKept     = 512
+)
+
+type histogram [bucketCount]uint64
+
+func bucketOf(ns int64) int {
+	value := uint64(min(ns, 1<<longestBits-1))
+	shift := uint(bits.Len64(value|1<<bucketBits) - bucketBits - 1)
+	return int(uint64(shift)<<bucketBits + value>>(shift&63))
+}
+
+func bucketMiddle(bucket int) int64 {
+	shift := max(bucket>>bucketBits-1, 0)
+	return int64(bucket-shift<<bucketBits)<<shift + 1<<shift>>1
+}
+
+type bucket struct {
+	index int
+	count uint64
+}
+
+// series is what one generation knows of one row or zone. The fields that every sample touches fill one cache line.
+type series struct {
+	calls, count      int64 // count sums the entities, or a zone's calls
+	total, between    int64 // between is the part of total outside ticks
+	shortest, longest int64
+	skip              int64      // runs until the next one is kept
+	histogram         *histogram // nil before the first run, and while packed
+
+	// kept is an even draw of the runs, in order: on average one in 2^thinned.
+	kept    []float32
+	thinned uint
+	random  uint64
+
+	packed []bucket // the histogram of a generation that is not running
+	name   string
+	isZone bool
+	zones  []uint16
+}
+
+// foldInto counts a range of the ring's samples in the series that their slots name.
+func (r *Recorder) foldInto(all []series, from, to uint64) {
+	samples := r.samples
+	for i := from; i < to; i++ {
+		sample := &samples[i%sampleRing]
+		if sample.kind > kindZone {
+			continue
+		}
+		s, ns := &all[sample.slot], sample.duration
+		s.calls++
+		s.count += int64(sample.count)
+		s.total += ns
+		if sample.kind == kindZone {
+			continue
+		}
+		if sample.kind == kindBetween {
+			s.between += ns
+		}
+		if s.histogram == nil {
+			s.unpack(ns)
+		}
+		s.shortest, s.longest = min(s.shortest, ns), max(s.longest, ns)
+		s.histogram[bucketOf(ns)]++
+		if s.skip--; s.skip < 0 {
+			s.keep(ns)
+		}
+	}
+}
+
+// keep adds a run to the draw, halving it when full. Chance decides the gaps, since a fixed stride would fall in
+// step with a system that does its heavy work every so many ticks.
+func (s *series) keep(ns int64) {
+	if len(s.kept) == maxKept {
+		for i := range maxKept / 2 {
+			s.kept[i] = s.kept[2*i+int(s.draw()&1)]
+		}
+		s.kept = s.kept[:maxKept/2]
+		s.thinned++
+	}
+	s.kept = append(s.kept, float32(ns))
+	s.skip = int64(s.draw() % (2<<s.thinned - 1))
+}
+
+func (s *series) draw() uint64 {
+	s.random = s.random*6364136223846793005 + 1442695040888963407
+	return s.random >> 32
+}
+
+// unpack makes the series ready to count a run of the given length.
+func (s *series) unpack(ns int64) {
+	if s.kept == nil {
+		s.kept, s.shortest = make([]float32, 0, maxKept), ns
+	}
+	s.histogram = new(histogram)
+	for _, b := range s.packed {
+		s.histogram[b.index] = b.count
+	}
+	s.packed = nil
+}
+
+func (s *series) pack() { s.packed, s.histogram = s.buckets(), nil }
+
+// buckets returns those that are in use, in order.
+func (s *series) buckets() []bucket {
+	if s.histogram == nil {
+		return s.packed
+	}
+	var used []bucket
+	for i, last := bucketOf(s.shortest), bucketOf(s.longest); i <= last; i++ {
+		if count := s.histogram[i]; count > 0 {
+			used = append(used, bucket{i, count})
+		}
+	}
+	return used
+}
+
+// percentile returns the shortest time that the given percentage of the runs did not exceed.
+func (s *series) percentile(buckets []bucket, percent float64) int64 {
+	rank, seen := uint64(math.Ceil(float64(s.calls)*percent/100)), uint64(0)
+	for _, b := range buckets {
+		if seen += b.count; seen >= rank {
+			return min(max(bucketMiddle(b.index), s.shortest), s.longest)
+		}
+	}
+	return s.longest
+}

@@ -55,6 +55,12 @@ type Type struct {
 
 	refsOnce sync.Once
 	refs     []refSite
+
+	entitiesOnce sync.Once
+	entities     bool
+
+	hashOnce sync.Once
+	hashPlan []hashStep
 }
 
 // Field is one member of a struct.

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package window
+
+// HasDisplay reports whether there may be a display. Only opening a window can tell on this system.
+func HasDisplay() bool { return true }

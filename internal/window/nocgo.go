@@ -1,0 +1,6 @@
+//go:build !cgo
+
+package window
+
+// Probe returns ErrNotBuilt.
+func Probe() (Driver, error) { return Driver{}, ErrNotBuilt }

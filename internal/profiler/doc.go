@@ -1,6 +1,6 @@
 // Package profiler turns timings into answers: what is slow, and whether an edit made it faster.
 //
-//   - To record: [New], [Recorder.Row], [Recorder.BeginTick], [Recorder.Record], [Recorder.EndTick], with times from [Now].
+//   - To record: [New], [Now], [Recorder.Row], [Recorder.BeginTick], [Recorder.Record], [Recorder.EndTick].
 //   - To read: [Recorder.Report], [Recorder.History], [Recorder.Recent], [Recorder.Lanes], [WriteTable].
 //   - To trace: [Recorder.Trace].
 //   - To fail a CI job: [ParseBudget], [Check].

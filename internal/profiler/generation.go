@@ -114,11 +114,8 @@ func (r *Recorder) SetGeneration(n int) {
 		r.current = newGeneration(n)
 	}
 	if len(r.history) > maxGenerations {
-		// A run of builds that never ticked must not push out the one to compare with.
-		i := 0
-		if r.history[0] == lastTicked(r.history) {
-			i = 1
-		}
+		// Builds that never ticked go first, so that a run of them cannot push out the one to compare with.
+		i := max(slices.IndexFunc(r.history, func(g *generation) bool { return !g.hasTicked() }), 0)
 		r.history[i].retire()
 		r.history = slices.Delete(r.history, i, i+1)
 	}

@@ -2,7 +2,6 @@ package profiler
 
 import (
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"slices"
@@ -56,8 +55,7 @@ func WritePprof(w io.Writer, stacks []Stack, period time.Duration) error {
 		}
 		out.Sample = append(out.Sample, sample)
 	}
-	zipped := gzip.NewWriter(w) // Profile.Write ignores the error of its last write
-	if err := cmp.Or(out.WriteUncompressed(zipped), zipped.Close()); err != nil {
+	if err := out.Write(w); err != nil {
 		return fmt.Errorf("The pprof profile is incomplete: %w", err)
 	}
 	return nil

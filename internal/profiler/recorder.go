@@ -1,9 +1,6 @@
 package profiler
 
-import (
-	"math"
-	"time"
-)
+import "time"
 
 const (
 	sampleRing = 1 << 18 // 6 MiB: 1,300 ticks of 200 systems
@@ -13,7 +10,7 @@ const (
 )
 
 // Recorder keeps timings in bounded memory. One goroutine makes all the calls, for reading too.
-// Times are in nanoseconds, from [Now]. Thread 0 is the one that the tick waits on.
+// Times are in nanoseconds, from [Now]. Threads are numbered up to 255, and 0 is the one that the tick waits on.
 type Recorder struct {
 	samples *[sampleRing]sample
 	// Positions in samples only grow, and are masked on use.
@@ -111,11 +108,15 @@ func (r *Recorder) BeginTick(tick uint64, now int64) {
 
 // Record notes one run of a system or of engine work, in a tick or between two.
 func (r *Recorder) Record(row Row, start, end int64, entities, thread int) {
+	if row.generation != r.current {
+		r.bindAndRecord(row, start, end, entities, thread)
+		return
+	}
 	duration := max(end-start, 0)
 	if thread == 0 {
 		r.accounted += duration
 	}
-	r.push(r.runKind, r.slot(row), start, duration, entities, thread)
+	r.push(r.runKind, row.slot, start, duration, entities, thread)
 	r.keepUp()
 }
 
@@ -193,18 +194,24 @@ func (r *Recorder) inTick() bool { return r.runKind == kindRun }
 
 func (r *Recorder) slot(row Row) uint16 {
 	if row.generation != r.current {
-		r.bind(row)
+		row.generation, row.slot = r.current, r.current.rowSlot(row.name)
 	}
 	return row.slot
 }
 
-func (r *Recorder) bind(row Row) { row.generation, row.slot = r.current, r.current.rowSlot(row.name) }
+// bindAndRecord is apart from Record so that the usual path there saves no register around a call.
+//
+//go:noinline
+func (r *Recorder) bindAndRecord(row Row, start, end int64, entities, thread int) {
+	r.slot(row)
+	r.Record(row, start, end, entities, thread)
+}
 
 func (r *Recorder) push(kind sampleKind, slot uint16, start, duration int64, count, thread int) {
 	s := &r.samples[r.head%sampleRing]
-	s.start, s.duration, s.slot, s.kind = start, duration, slot, kind
-	s.count, s.thread = uint32(min(max(int64(count), 0), math.MaxUint32)), uint8(min(uint(thread), math.MaxUint8))
 	r.head++
+	s.start, s.duration = start, duration
+	s.count, s.slot, s.thread, s.kind = uint32(count), slot, uint8(thread), kind
 }
 
 // keepUp folds before the ring can overwrite what is not yet counted, however long it is until a tick ends.

@@ -1,29 +1,30 @@
 package profiler
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // A histogram has 64 buckets for each power of two, so the middle of a bucket is within 0.8% of all that it holds.
 const (
 	bucketBits  = 6
 	longestBits = 40 // 18 minutes
-	bucketCount = (longestBits - bucketBits + 1) << bucketBits
+	bucketCount = (longestBits + 1) << bucketBits
 	maxKept     = 512
 )
 
 type histogram [bucketCount]uint64
 
+// A bucket is the exponent and the first fraction bits of the float 2ns+1. Counting leading zeros would do as well,
+// but that instruction alone takes several nanoseconds on some processors.
+const (
+	droppedBits = 52 - bucketBits
+	firstBucket = 1023 << bucketBits
+)
+
 func bucketOf(ns int64) int {
-	value := uint64(min(ns, 1<<longestBits-1))
-	shift := uint(bits.Len64(value|1<<bucketBits) - bucketBits - 1)
-	return int(uint64(shift)<<bucketBits + value>>(shift&63))
+	return int(min(math.Float64bits(float64(2*ns+1))>>droppedBits-firstBucket, bucketCount-1))
 }
 
 func bucketMiddle(bucket int) int64 {
-	shift := max(bucket>>bucketBits-1, 0)
-	return int64(bucket-shift<<bucketBits)<<shift + 1<<shift>>1
+	return int64(math.Float64frombits(uint64(firstBucket+bucket)<<droppedBits|1<<(droppedBits-1)) / 2)
 }
 
 type bucket struct {

@@ -33,13 +33,14 @@ type Recorder struct {
 	trace     *Trace
 }
 
+// sampleKind is ordered by how a sample is folded: in the usual way, with more care, and not at all.
 type sampleKind uint8
 
 const (
 	kindRun       sampleKind = iota // a system or engine work, in a tick
-	kindBetween                     // the same, between ticks
 	kindRemainder                   // molt::other, which has a length but no place
 	kindTick
+	kindBetween // a run between ticks
 	kindZone
 	kindShare
 	kindAborted

@@ -328,21 +328,27 @@ func BenchmarkTick(b *testing.B) {
 			for i := range rows {
 				rows[i] = r.Row(fmt.Sprint("system", i))
 			}
-			now, noise := int64(0), uint64(1)
+			now := busyTick(r, rows, 0)
+			r.settle()
 			b.ReportAllocs()
-			for tick := uint64(0); b.Loop(); tick++ {
-				r.BeginTick(tick, now)
-				for i, row := range rows {
-					noise = noise*6364136223846793005 + 1
-					end := now + int64(i+1)*int64(256+noise>>58)
-					r.Record(row, now, end, 1000, 0)
-					now = end
-				}
-				r.EndTick(now)
+			for b.Loop() {
+				now = busyTick(r, rows, now)
 			}
 			if systems > 0 {
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*systems), "ns/sample")
 			}
 		})
 	}
+}
+
+// busyTick gives each system a time of its own, which varies by a quarter from tick to tick.
+func busyTick(r *Recorder, rows []Row, now int64) int64 {
+	r.BeginTick(0, now)
+	step := int64(256 + r.tickCount*37%64)
+	for i, row := range rows {
+		r.Record(row, now, now+int64(i+1)*step, 1000, 0)
+	}
+	now += 10 * ms
+	r.EndTick(now)
+	return now
 }

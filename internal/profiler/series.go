@@ -32,13 +32,18 @@ type bucket struct {
 	count uint64
 }
 
-// series is what one generation knows of one row or zone. The fields that every sample touches fill one cache line.
+// series is what one generation knows of one row or zone. The fields that every sample touches come first.
 type series struct {
-	calls, count      int64 // count sums the entities, or a zone's calls
-	total, between    int64 // between is the part of total outside ticks
-	shortest, longest int64
-	skip              int64      // runs until the next one is kept
-	histogram         *histogram // nil before the first run, and while packed
+	calls, count int64 // count sums the entities, or a zone's calls
+	total        int64
+	shortest     int64
+	// span counts the durations from shortest to longest. It is 0, and histogram nil, until a run and while packed.
+	span      uint64
+	histogram *histogram
+	nextKept  int64 // the value of calls at which a run is next kept
+
+	longest int64
+	between int64 // the part of total outside ticks
 
 	// kept is an even draw of the runs, in order: on average one in 2^thinned.
 	kept    []float32
@@ -53,30 +58,59 @@ type series struct {
 
 // foldInto counts a range of the ring's samples in the series that their slots name.
 func (r *Recorder) foldInto(all []series, from, to uint64) {
-	samples := r.samples
-	for i := from; i < to; i++ {
-		sample := &samples[i%sampleRing]
-		if sample.kind > kindZone {
-			continue
+	for from < to {
+		at := from % sampleRing
+		samples := r.samples[at:min(at+to-from, sampleRing)]
+		n := foldUsual(all, samples)
+		if n < len(samples) {
+			all[samples[n].slot].add(&samples[n])
+			n++
 		}
+		from += uint64(n)
+	}
+}
+
+// foldUsual does the work of add up to the first sample that needs more than sums, and returns its index.
+// Its loop makes no call, and so stays in registers.
+//
+//go:noinline
+func foldUsual(all []series, samples []sample) int {
+	for i := range samples {
+		sample := &samples[i]
 		s, ns := &all[sample.slot], sample.duration
+		if sample.kind > kindTick || uint64(ns-s.shortest) >= s.span || s.calls == s.nextKept {
+			return i
+		}
 		s.calls++
 		s.count += int64(sample.count)
 		s.total += ns
-		if sample.kind == kindZone {
-			continue
-		}
-		if sample.kind == kindBetween {
-			s.between += ns
-		}
-		if s.histogram == nil {
-			s.unpack(ns)
-		}
-		s.shortest, s.longest = min(s.shortest, ns), max(s.longest, ns)
 		s.histogram[bucketOf(ns)]++
-		if s.skip--; s.skip < 0 {
-			s.keep(ns)
-		}
+	}
+	return len(samples)
+}
+
+func (s *series) add(sample *sample) {
+	if sample.kind > kindZone {
+		return
+	}
+	ns := sample.duration
+	s.calls++
+	s.count += int64(sample.count)
+	s.total += ns
+	if sample.kind == kindZone {
+		return
+	}
+	if sample.kind == kindBetween {
+		s.between += ns
+	}
+	if s.histogram == nil {
+		s.unpack(ns)
+	}
+	s.shortest, s.longest = min(s.shortest, ns), max(s.longest, ns)
+	s.span = uint64(s.longest-s.shortest) + 1
+	s.histogram[bucketOf(ns)]++
+	if s.calls > s.nextKept {
+		s.keep(ns)
 	}
 }
 
@@ -91,7 +125,7 @@ func (s *series) keep(ns int64) {
 		s.thinned++
 	}
 	s.kept = append(s.kept, float32(ns))
-	s.skip = int64(s.draw() % (2<<s.thinned - 1))
+	s.nextKept = s.calls + int64(s.draw()%(2<<s.thinned-1))
 }
 
 func (s *series) draw() uint64 {
@@ -111,7 +145,7 @@ func (s *series) unpack(ns int64) {
 	s.packed = nil
 }
 
-func (s *series) pack() { s.packed, s.histogram = s.buckets(), nil }
+func (s *series) pack() { s.packed, s.histogram, s.span = s.buckets(), nil, 0 }
 
 // buckets returns those that are in use, in order.
 func (s *series) buckets() []bucket {

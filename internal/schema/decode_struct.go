@@ -158,6 +158,9 @@ func (d *Decoder) adopt(o *object, field int) error {
 			switch {
 			case err == nil:
 				m.taken, o.set[field] = true, true
+				if shadowed {
+					delete(o.keys, m.key)
+				}
 				o.keep(f.Name, left)
 				return nil
 			case !isMistake(err):

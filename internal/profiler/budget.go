@@ -31,7 +31,8 @@ var statistics = []string{"mean", "p50", "p99", "max"}
 func ParseBudget(text string) (Budget, error) {
 	equals := strings.LastIndexByte(text, '=')
 	budget := Budget{System: strings.TrimSpace(text[:max(equals, 0)])}
-	if colon := strings.LastIndexByte(budget.System, ':'); colon >= 0 && !strings.HasSuffix(budget.System[:colon], ":") {
+	colon := strings.LastIndexByte(budget.System, ':')
+	if colon >= 0 && !strings.HasSuffix(budget.System[:colon], ":") {
 		budget.System, budget.Statistic = budget.System[:colon], budget.System[colon+1:]
 		if !slices.Contains(statistics, budget.Statistic) {
 			return Budget{}, fmt.Errorf("The budget %q has no statistic %q. Use mean (the default), p50, p99 or max.",

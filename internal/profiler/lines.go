@@ -85,7 +85,8 @@ func HotLines(stacks []Stack, isUserFile func(string) bool) []SystemLines {
 	for i := range systems {
 		system := &systems[i]
 		slices.SortFunc(system.Lines, func(a, b HotLine) int {
-			return cmp.Or(b.Samples-a.Samples, cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Function, b.Function))
+			return cmp.Or(b.Samples-a.Samples, cmp.Compare(a.File, b.File), a.Line-b.Line,
+				cmp.Compare(a.Function, b.Function))
 		})
 		system.Lines = system.Lines[:min(len(system.Lines), maxHotLines)]
 		for j := range system.Lines {

@@ -37,7 +37,9 @@ func WritePprof(w io.Writer, stacks []Stack, period time.Duration) error {
 		}
 		if locations[frame] == nil {
 			line := pprof.Line{Function: functions[key], Line: int64(frame.Line)}
-			locations[frame] = &pprof.Location{ID: uint64(len(locations) + 1), Mapping: mapping, Line: []pprof.Line{line}}
+			locations[frame] = &pprof.Location{
+				ID: uint64(len(locations) + 1), Mapping: mapping, Line: []pprof.Line{line},
+			}
 			out.Location = append(out.Location, locations[frame])
 		}
 		return locations[frame]

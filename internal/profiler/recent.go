@@ -135,7 +135,9 @@ func (r *Recorder) Lanes(tick uint64) (Lanes, bool) {
 func lanesOf(tick *tickRecord, samples []sample) Lanes {
 	lanes := Lanes{TickTime: TickTime{tick.number, tick.generation.number, micros(tick.duration), tick.overBudget}}
 	for _, s := range samples {
-		span := Span{tick.generation.names[s.slot], SpanRun, micros(s.start - tick.start), micros(s.duration), int(s.count)}
+		span := Span{
+			tick.generation.names[s.slot], SpanRun, micros(s.start - tick.start), micros(s.duration), int(s.count),
+		}
 		switch s.kind {
 		case kindRun:
 		case kindShare:

@@ -81,7 +81,8 @@ func TestRowsAddUpToTheTick(t *testing.T) {
 			"molt::reload": 0, "move": 0.6, "molt::commands": 0.2, "draw": 0.19, "molt::other": 0.01,
 		})
 		equal(t, find(t, report, "move"), profile.System{
-			Name: "move", Calls: 10, Entities: 1000, MeanUS: 60, P50US: 60, P99US: 60, MaxUS: 60, Share: 0.6, NSPerEntity: 60,
+			Name: "move", Calls: 10, Entities: 1000, MeanUS: 60, P50US: 60, P99US: 60, MaxUS: 60,
+			Share: 0.6, NSPerEntity: 60,
 		})
 		equal(t, find(t, report, "molt::commands").Calls, 20)
 		equal(t, report.Tick.MeanUS, 100)

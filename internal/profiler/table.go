@@ -47,7 +47,8 @@ func WriteTable(w io.Writer, report profile.Report, options TableOptions) error 
 	p := page{TableOptions: options}
 	title := fmt.Sprintf("Generation %d, %s", report.Generation, layout.Plural(report.Ticks, "tick"))
 	if report.Ticks < report.RequestedTicks {
-		title += fmt.Sprintf(" (all that are available of the %s asked for)", layout.Count(float64(report.RequestedTicks)))
+		title += fmt.Sprintf(" (all that are available of the %s asked for)",
+			layout.Count(float64(report.RequestedTicks)))
 	}
 	p.line(layout.Bold, "%s", title)
 	if len(report.Systems) == 0 {
@@ -60,7 +61,9 @@ func WriteTable(w io.Writer, report profile.Report, options TableOptions) error 
 		changeHead = fmt.Sprint("vs gen ", change.Generation)
 	}
 	table := layout.Table{
-		Head: []string{"system", "calls", "entities", "mean", "p50", "p99", "max", "ns/entity", "share", "", changeHead},
+		Head: []string{
+			"system", "calls", "entities", "mean", "p50", "p99", "max", "ns/entity", "share", "", changeHead,
+		},
 		Left: []int{barColumn, changeColumn},
 		Drop: []int{4, 1, 7, 6, 2, barColumn, 5},
 	}
@@ -99,7 +102,8 @@ func addSystem(table *layout.Table, style layout.Style, s profile.System) []layo
 	if s.Share > 0 {
 		share = layout.Percent(s.Share)
 	}
-	row := table.Add(style, s.Name, layout.Count(float64(s.Calls)), entities, layout.Time(s.MeanUS), layout.Time(s.P50US),
+	row := table.Add(style, s.Name, layout.Count(float64(s.Calls)), entities, layout.Time(s.MeanUS),
+		layout.Time(s.P50US),
 		layout.Time(s.P99US), layout.Time(s.MaxUS), perEntity, share, layout.Bar(s.Share, barCells))
 	if style == layout.Plain {
 		row[barColumn].Style = layout.Cyan
@@ -152,7 +156,8 @@ func (p *page) spikes(report profile.Report) {
 				parts = append(parts, part.Name+" "+layout.Time(part.DurationUS))
 			}
 		}
-		table.Add(layout.Plain, fmt.Sprint("tick ", spike.Tick), layout.Time(spike.DurationUS), strings.Join(parts, ", "))
+		table.Add(layout.Plain, fmt.Sprint("tick ", spike.Tick), layout.Time(spike.DurationUS),
+			strings.Join(parts, ", "))
 	}
 	p.table(&table)
 }

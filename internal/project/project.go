@@ -1,0 +1,133 @@
+// Package project reads a project's folder and its molt.toml.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/molt-engine/molt/internal/textfile"
+)
+
+// FileName is the name of a project's optional settings file.
+const FileName = "molt.toml"
+
+const (
+	defaultModule = "game"
+	defaultScene  = "scene.json"
+	maxFileSize   = 1 << 20
+	maxEntities   = 250_000_000
+)
+
+// Project is a folder of gameplay code and its settings. All its paths are absolute.
+type Project struct {
+	Dir      string // with symbolic links resolved
+	TickRate float64
+	Scene    string // "" if there is none; a scene named in molt.toml need not exist
+	Seed     uint64
+	Debug    bool
+	Limits   Limits
+	Modules  []Module
+	Scripts  []string
+}
+
+// Limits bounds what gameplay code may use. All but Entities are counts of bytes.
+type Limits struct {
+	Entities     int
+	Memory       int
+	Commands     int
+	Log          int // in one tick
+	History      int
+	ScriptMemory int
+}
+
+// Module is one library of C++ systems. It has either Sources or a Library.
+type Module struct {
+	Name       string
+	Sources    []string // files, sorted
+	Include    []string
+	Flags      []string
+	Libs       []string // linker arguments
+	Library    string   // built by something else, and perhaps not yet
+	EditorOnly bool
+}
+
+// DefaultLimits returns the limits of a project that sets none.
+func DefaultLimits() Limits {
+	return Limits{
+		Entities:     50_000_000,
+		Memory:       8 << 30,
+		Commands:     512 << 20,
+		Log:          1 << 20,
+		History:      256 << 20,
+		ScriptMemory: 256 << 20,
+	}
+}
+
+// Load reads the project in dir.
+func Load(dir string) (*Project, error) {
+	dir, err := resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Dir: dir, TickRate: 60, Limits: DefaultLimits()}
+	if scene := filepath.Join(dir, defaultScene); exists(scene) {
+		p.Scene = scene
+	}
+	found := Walk(dir, dir).Files
+	p.Scripts = filter(found, isScript)
+
+	file := filepath.Join(dir, FileName)
+	configured := exists(file)
+	if configured {
+		text, err := textfile.Read(file, maxFileSize)
+		if err != nil {
+			return nil, err
+		}
+		if err := p.configure(file, string(text)); err != nil {
+			return nil, err
+		}
+	}
+	if sources := filter(found, isSource); len(p.Modules) == 0 && len(sources) > 0 {
+		p.Modules = []Module{{Name: defaultModule, Sources: sources}}
+	}
+	if !configured && len(p.Modules) == 0 && len(p.Scripts) == 0 && p.Scene == "" {
+		return nil, fmt.Errorf("%s is not a Molt project: it has no .cpp, .cc, .cxx or .lua file, no %s and no %s. "+
+			"Start one with `molt new DIR`.", dir, defaultScene, FileName)
+	}
+	return p, nil
+}
+
+func resolve(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("There is no folder %s. Start a project with `molt new DIR`.", absolute)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot open the project: %w", err)
+	}
+	if !isFolder(resolved) {
+		return "", fmt.Errorf("%s is a file, and a project is a folder. Try %s.", absolute, filepath.Dir(absolute))
+	}
+	folder, err := os.Open(resolved)
+	if err != nil {
+		return "", fmt.Errorf("cannot open the project: %w", err)
+	}
+	return resolved, folder.Close()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

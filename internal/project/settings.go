@@ -1,0 +1,200 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/suggest"
+)
+
+var (
+	topKeys    = []string{"tick_rate", "scene", "seed", "debug", "scripts", "limits", "module"}
+	limitKeys  = []string{"entities", "memory", "commands", "log", "history", "script_memory"}
+	moduleKeys = []string{"name", "sources", "include", "flags", "libs", "library", "editor_only"}
+
+	moduleName  = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .+-]{0,63}$`)
+	libraryName = regexp.MustCompile(`^\w[\w+-]*$`)
+)
+
+// configure applies the text of molt.toml.
+func (p *Project) configure(file, text string) error {
+	top, err := parse(file, text)
+	if err != nil {
+		return err
+	}
+	top.allow(topKeys)
+	if rate, ok := top.number("tick_rate"); ok {
+		if !(rate >= 0.001 && rate <= 1e6) {
+			top.fail("tick_rate", "tick_rate is ticks a second, from 0.001 to 1000000, and cannot be %v.", rate)
+		}
+		p.TickRate = rate
+	}
+	if scene, ok := top.text("scene"); ok {
+		p.Scene = p.path(scene)
+	}
+	p.Seed, _ = top.whole("seed")
+	p.Debug = top.flag("debug")
+	if top.has("scripts") {
+		p.Scripts = p.expand(top, "scripts", isScript, ".lua")
+	}
+	p.Limits.configure(top.table("limits"))
+	for _, t := range top.tables("module") {
+		p.Modules = append(p.Modules, p.module(t))
+	}
+	return top.err
+}
+
+func (l *Limits) configure(t table) {
+	t.allow(limitKeys)
+	if n, ok := t.whole("entities"); ok {
+		if n < 1 || n > maxEntities {
+			t.fail("entities", "entities must be from 1 to %d, and is %d.", maxEntities, n)
+		}
+		l.Entities = int(n)
+	}
+	t.size("memory", &l.Memory, 1<<20)
+	t.size("commands", &l.Commands, 1<<10)
+	t.size("log", &l.Log, 1<<10)
+	t.size("history", &l.History, 0)
+	t.size("script_memory", &l.ScriptMemory, 1<<10)
+}
+
+func (p *Project) module(t table) Module {
+	t.allow(moduleKeys)
+	m := Module{Name: defaultModule, EditorOnly: t.flag("editor_only")}
+	if name, ok := t.text("name"); ok {
+		m.Name = name
+	}
+	if !moduleName.MatchString(m.Name) {
+		t.fail("name", "%q cannot name a module. Use up to 64 letters, digits, _ and -.", m.Name)
+	}
+	if slices.ContainsFunc(p.Modules, func(other Module) bool { return other.Name == m.Name }) {
+		t.fail("name", "Two modules are named %s. Give each a name of its own.", m.Name)
+	}
+	if library, ok := t.text("library"); ok {
+		if m.Library = p.path(library); m.Library == "" {
+			t.fail("library", `library is empty. Name a file, as in library = "build/libgame.so".`)
+		}
+		for _, key := range []string{"sources", "include", "flags", "libs"} {
+			if t.has(key) {
+				t.fail(key, "Module %s names a library that something else builds, so %s has no effect. "+
+					"Remove one of the two.", m.Name, key)
+			}
+		}
+		return m
+	}
+
+	if t.has("sources") {
+		m.Sources = p.expand(t, "sources", isSource, ".cpp, .cc or .cxx")
+	} else {
+		m.Sources = filter(Walk(p.Dir, p.Dir).Files, isSource)
+	}
+	if slices.Sort(m.Sources); len(m.Sources) == 0 {
+		t.fail("sources", "Module %s has no .cpp, .cc or .cxx file. Add one, or correct its sources.", m.Name)
+	}
+	for _, folder := range t.list("include") {
+		if folder != "" {
+			m.Include = append(m.Include, p.path(folder))
+		}
+	}
+	m.Flags = t.arguments("flags")
+	m.Libs = p.libs(t.arguments("libs"))
+	return m
+}
+
+// libs makes the paths among linker arguments absolute, and takes a bare box2d for -lbox2d.
+func (p *Project) libs(arguments []string) []string {
+	var libs []string
+	for i := 0; i < len(arguments); i++ {
+		argument := arguments[i]
+		if (argument == "-l" || argument == "-L") && i+1 < len(arguments) {
+			i++
+			argument += arguments[i]
+		}
+		switch {
+		case i > 0 && slices.Contains([]string{"-Xlinker", "-u", "-z"}, arguments[i-1]):
+		case strings.HasPrefix(argument, "-L"):
+			argument = "-L" + p.path(argument[2:])
+		case strings.HasPrefix(argument, "-"):
+		case libraryName.MatchString(argument):
+			argument = "-l" + argument
+		default:
+			argument = p.path(argument)
+		}
+		libs = append(libs, argument)
+	}
+	return libs
+}
+
+// expand returns the files that a list of files, folders and patterns names, in its order and once each.
+func (p *Project) expand(t table, key string, wanted func(string) bool, extensions string) []string {
+	var files []string
+	seen := map[string]bool{}
+	for _, entry := range t.list(key) {
+		path := p.path(entry)
+		var found []string
+		switch {
+		case isFolder(path):
+			found = filter(Walk(p.Dir, path).Files, wanted)
+		case exists(path) && wanted(path):
+			found = []string{path}
+		case exists(path) && key == "sources" && IsCode(path) && !isScript(path):
+			// A listed header is harmless: headers are tracked through the files that include them.
+		case exists(path):
+			t.fail(key, "%s lists %s, which is not a %s file.", key, entry, extensions)
+		case strings.Contains(entry, "*"):
+			found = filter(p.match(path), wanted)
+		default:
+			t.fail(key, "%s lists %q, which does not exist.%s", key, entry, nearestFile(path))
+		}
+		for _, file := range found {
+			if !seen[file] {
+				seen[file] = true
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// match returns the code that fits a pattern, in which * stays within a name and ** crosses folders.
+func (p *Project) match(pattern string) []string {
+	start := filepath.Dir(pattern[:strings.IndexByte(pattern, '*')+1])
+	wildcards := strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`)
+	fits, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(filepath.ToSlash(pattern))) + "$")
+	if err != nil {
+		return nil
+	}
+	return filter(Walk(p.Dir, start).Files, func(path string) bool { return fits.MatchString(filepath.ToSlash(path)) })
+}
+
+func nearestFile(path string) string {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if nearest := suggest.Nearest(filepath.Base(path), names); nearest != "" {
+		return " Did you mean " + strconv.Quote(nearest) + "?"
+	}
+	return ""
+}
+
+// path makes a path from molt.toml absolute. An empty one stays empty.
+func (p *Project) path(written string) string {
+	if written == "" {
+		return ""
+	}
+	path := filepath.FromSlash(strings.ReplaceAll(written, `\`, "/"))
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(written, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Dir, path)
+}

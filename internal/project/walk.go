@@ -1,0 +1,91 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Tree is what Walk finds.
+type Tree struct {
+	Files   []string // those for which IsCode holds, sorted
+	Folders []string // with symbolic links resolved
+	Links   []string // the symbolic links that lead to folders
+}
+
+// Walk lists the code at any depth under start, for the project in dir. It leaves out hidden files and folders, the
+// project's build/, CMake's build folders and folders that cannot be read. It follows symbolic links, but visits each
+// folder once, under its own name where it has one.
+func Walk(dir, start string) Tree {
+	w := walker{build: filepath.Join(dir, "build"), seen: map[string]bool{}}
+	w.follow(start)
+	for i := 0; i < len(w.Links); i++ {
+		w.follow(w.Links[i])
+	}
+	slices.Sort(w.Files)
+	return w.Tree
+}
+
+type walker struct {
+	Tree
+	build string
+	seen  map[string]bool
+}
+
+func (w *walker) follow(path string) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		w.visit(path, target)
+	}
+}
+
+func (w *walker) visit(folder, target string) {
+	if w.seen[target] {
+		return
+	}
+	w.seen[target] = true
+	entries, _ := os.ReadDir(folder)
+	isCMakeCache := func(entry fs.DirEntry) bool { return entry.Name() == "CMakeCache.txt" }
+	if len(w.Folders) > 0 && slices.ContainsFunc(entries, isCMakeCache) {
+		return
+	}
+	w.Folders = append(w.Folders, target)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		link := entry.Type()&fs.ModeSymlink != 0
+		switch {
+		case strings.HasPrefix(entry.Name(), ".") || path == w.build:
+		case entry.IsDir():
+			w.visit(path, filepath.Join(target, entry.Name()))
+		case link && isFolder(path):
+			w.Links = append(w.Links, path)
+		case IsCode(path) && (entry.Type().IsRegular() || link && exists(path)):
+			w.Files = append(w.Files, path)
+		}
+	}
+}
+
+// IsCode reports whether path is named like a C++ source, a header or a script, and is not hidden.
+func IsCode(path string) bool {
+	return !strings.HasPrefix(filepath.Base(path), ".") && (isSource(path) || isScript(path) ||
+		hasExtension(path, ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp", ".inc"))
+}
+
+func isSource(path string) bool { return hasExtension(path, ".cpp", ".cc", ".cxx") }
+
+func isScript(path string) bool { return hasExtension(path, ".lua") }
+
+func hasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func filter(paths []string, keep func(string) bool) []string {
+	var kept []string
+	for _, path := range paths {
+		if keep(path) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,115 @@
+package build
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+func digest(parts ...string) string {
+	return fmt.Sprintf("%x", xxh3.HashString128(strings.Join(parts, "\x00")).Bytes())
+}
+
+// stamp is what a write to a file changes. The zero stamp is that of a missing file.
+type stamp struct {
+	inode             uint64
+	size              int64
+	modified, changed int64 // in nanoseconds; no program can set the second
+}
+
+// settledBy reports whether any write after t is sure to give another stamp. File times come from a coarse clock, so
+// a write just after another can leave them as they were.
+func (s stamp) settledBy(t time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.changed%int64(10*time.Millisecond) == 0 {
+		tick = 2 * time.Second
+	}
+	return s.changed < t.Add(-tick).UnixNano()
+}
+
+type fileState struct {
+	stamp stamp
+	hash  string    // "" if the file cannot be read
+	began time.Time // of the reading that gave the hash
+	seen  time.Time // when the state was last found true
+}
+
+// fileCache hashes files, and reads none again that cannot have changed.
+type fileCache struct {
+	mu    sync.Mutex
+	known map[string]fileState
+}
+
+func (c *fileCache) state(path string) fileState {
+	began, now := time.Now(), stampOf(path)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s, ok := c.known[path]
+	if !ok || s.stamp != now || !now.settledBy(s.began) {
+		s = fileState{stamp: now, began: began}
+		if now != (stamp{}) {
+			s.hash = hashFile(path)
+		}
+		c.known[path] = s
+	}
+	s.seen = time.Now()
+	return s
+}
+
+func hashFile(path string) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	hash := xxh3.New()
+	if _, err := io.Copy(hash, f); err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", hash.Sum128().Bytes())
+}
+
+// view gives one answer for each file, however often it is asked.
+type view struct {
+	files      *fileCache
+	states     sync.Map // path to fileState
+	identities sync.Map // path to string
+}
+
+func (c *fileCache) view() *view { return &view{files: c} }
+
+func (v *view) get(path string) fileState {
+	s, ok := v.states.Load(path)
+	if !ok {
+		s, _ = v.states.LoadOrStore(path, v.files.state(path))
+	}
+	return s.(fileState)
+}
+
+// steadySince reports whether a file has been as the view has it, from t until now.
+func (v *view) steadySince(path string, t time.Time) bool {
+	was, now := v.get(path), v.files.state(path)
+	if was.stamp != now.stamp || was.hash != now.hash {
+		return false
+	}
+	return !was.seen.After(t) || now.stamp != stamp{} && now.stamp.settledBy(t)
+}
+
+func (v *view) identity(path string) string {
+	id, ok := v.identities.Load(path)
+	if !ok {
+		id, _ = v.identities.LoadOrStore(path, identity(path))
+	}
+	return id.(string)
+}
+
+// identity tells one version of an installed file from the next.
+func identity(path string) string {
+	s := stampOf(path)
+	return fmt.Sprint(path, s.size, s.modified)
+}

@@ -1,0 +1,164 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/shlex"
+
+	"github.com/molt-engine/molt/internal/event"
+)
+
+// These stand for the output and the objects in a linkLine.
+const (
+	outputMark = "molt-output.so"
+	objectMark = "/dev/null"
+)
+
+// linkLine is the command that the compiler would give the linker. Running it directly saves two processes a link.
+type linkLine struct {
+	key  string
+	line []string // nil if the compiler has to do it
+}
+
+var sharedLibrary = regexp.MustCompile(`\.so(\.\d+)*$`)
+
+// libraryFiles returns the files that the module's libs name, by path or through its own -L folders.
+func (j *job) libraryFiles() []string {
+	var files []string
+	for _, lib := range j.Libs {
+		if filepath.IsAbs(lib) {
+			files = append(files, lib)
+		}
+		for _, other := range j.Libs {
+			if strings.HasPrefix(lib, "-l") && strings.HasPrefix(other, "-L") {
+				stem := filepath.Join(absolute(j.project.Dir, other[2:]), "lib"+lib[2:])
+				files = append(files, stem+".so", stem+".a")
+			}
+		}
+	}
+	return files
+}
+
+// linkCommand is a link through the compiler.
+func (j *job) linkCommand(linker, objects []string, output string) []string {
+	line := slices.Concat(j.tools.Command, linker, []string{"-shared", "-pthread", "-Wl,-z,defs", "-o", output},
+		j.Flags, objects, j.Libs)
+	// The loader has to find shared libraries where the linker did.
+	for _, lib := range j.Libs {
+		if folder, ok := strings.CutPrefix(lib, "-L"); ok {
+			line = append(line, "-Xlinker", "-rpath", "-Xlinker", absolute(j.project.Dir, folder))
+		} else if filepath.IsAbs(lib) && sharedLibrary.MatchString(lib) {
+			line = append(line, "-Xlinker", "-rpath", "-Xlinker", filepath.Dir(lib))
+		}
+	}
+	return line
+}
+
+func (j *job) fastLinkCommand(ctx context.Context, objects []string, output string) []string {
+	ask := append(j.linkCommand(j.tools.useLinker(), []string{objectMark}, outputMark), "-###")
+	if key := digest(ask...); j.state.linkLine.key != key {
+		var line []string
+		if !hasFlag(slices.Concat(j.Flags, j.Libs), "-flto", "-fuse-ld", "-B", "@") {
+			if answer, err := execute(ctx, j.project.Dir, ask); err == nil {
+				line = j.tools.parseLinkLine(answer)
+			}
+		}
+		if ctx.Err() == nil {
+			j.state.linkLine = linkLine{key, line}
+		}
+	}
+	line := slices.Clone(j.state.linkLine.line)
+	if line == nil {
+		return j.linkCommand(j.tools.useLinker(), objects, output)
+	}
+	line[slices.Index(line, outputMark)] = output
+	i := slices.Index(line, objectMark)
+	return slices.Replace(line, i, i+1, objects...)
+}
+
+// parseLinkLine finds the linker's command in the answer to -###, or returns nil.
+func (c *compiler) parseLinkLine(answer string) []string {
+	for text := range strings.Lines(answer) {
+		words, err := shlex.Split(text)
+		if err != nil || text[0] != ' ' || !slices.Contains(words, outputMark) || !slices.Contains(words, objectMark) {
+			continue
+		}
+		if filepath.Base(words[0]) == "collect2" {
+			if words[0] = locate("ld." + c.Linker); words[0] == "" {
+				return nil
+			}
+		}
+		// The plug-in serves only link-time optimisation.
+		if i := slices.Index(words, "-plugin"); i >= 0 && i+1 < len(words) {
+			words = slices.Delete(words, i, i+2)
+		}
+		words = slices.DeleteFunc(words, func(word string) bool {
+			return strings.HasPrefix(word, "-plugin-opt") || strings.HasPrefix(word, "-fuse-ld")
+		})
+		if c.Linker == "mold" {
+			// Its forked child would be left for process 1 to reap, which in a container may never do so.
+			words = append(words, "--no-fork")
+		}
+		return words
+	}
+	return nil
+}
+
+func (j *job) link(ctx context.Context, units []*unit, support, archives []string, sum string) error {
+	j.progress(event.Progress{Module: j.Name, Doing: "linking"})
+	var objects []string
+	sources := map[string]string{}
+	for _, u := range units {
+		objects = append(objects, u.object.path)
+		sources[u.object.path] = u.source
+	}
+	objects = append(objects, support...)
+
+	started, path := time.Now(), j.fresh("lib"+j.Name, ".so")
+	output, err := j.execute(ctx, j.project.Dir, j.fastLinkCommand(ctx, objects, path))
+	if err != nil && ctx.Err() == nil {
+		// The compiler's own linker gives the line of an undefined symbol, and takes input that faster ones refuse.
+		output, err = j.execute(ctx, j.project.Dir, j.linkCommand(nil, objects, path))
+	}
+	switch {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case slices.ContainsFunc(archives, func(file string) bool { return !j.view.steadySince(file, started) }):
+		err = errChanged
+	case err != nil:
+		j.output = append(j.output, output)
+		found := parseLinker(output, sources, j.isUsers)
+		j.diagnostics = append(j.diagnostics, withCause(found, "", "the linker", output, err)...)
+		err = ErrFailed
+	default:
+		j.output = append(j.output, output)
+		err = j.checkLinked(path)
+	}
+	if err != nil {
+		discard(path)
+		return err
+	}
+	j.state.unreported = true
+	j.replace(Library{Module: j.Name, Path: path, Digest: sum})
+	return nil
+}
+
+func (j *job) checkLinked(path string) error {
+	err := inspect(path)
+	switch {
+	case errors.Is(err, errNoModule):
+		j.complain(j.Sources[0], "Module "+j.Name+" has no MOLT_MODULE. One of its files must list its systems, "+
+			"as in MOLT_MODULE(m) { m.update<move>(); }")
+		return ErrFailed
+	case err != nil:
+		j.state.unreported = true
+		return &event.Rejected{Module: j.Name, Reason: "The library of module " + j.Name + " " + err.Error()}
+	}
+	return nil
+}

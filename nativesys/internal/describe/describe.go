@@ -1,0 +1,106 @@
+// Package describe reads the description that a C++ library gives of its types and systems.
+//
+// The SDK's src/module.cpp writes it. It is "molt", a run of records, and a 0. A number is an unsigned varint, and text
+// is a length and that many bytes. Each record starts with its code:
+//
+//	type       kind; then for an enum, list or array the node of its element; for an array its length; for an enum or
+//	           struct its name and members; for a struct its file, size, alignment, number of fields, the offset and
+//	           node of each, and its default. A node is the place of an earlier type record, from 0
+//	cycle      name: a struct that holds itself
+//	declare    node, use: the first for a node adds it to the module's types
+//	scratch    name, size
+//	group      phase: one call such as m.update
+//	system     group, name, mangled name, parameters: their number, and for each its kind, whether it writes, and its
+//	           node, scratch or terms
+//	flush      group
+//	run_if     as system
+//	before, after, named    group, text
+//	was        node, text
+//	field_was  node, text, text
+//	range      node, text, and the bits of two doubles
+//	reset      node
+//
+// Names and members are the compiler's own __PRETTY_FUNCTION__. A default is its leaves in order, with no padding: the
+// bytes of a number, the text of a string, the length and elements of a list, and a 0 for an empty struct.
+package describe
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/molt-engine/molt/internal/system"
+)
+
+const (
+	recordEnd = iota
+	recordType
+	recordCycle
+	recordDeclare
+	recordScratch
+	recordGroup
+	recordSystem
+	recordFlush
+	recordRunIf
+	recordBefore
+	recordAfter
+	recordNamed
+	recordWas
+	recordFieldWas
+	recordRange
+	recordReset
+)
+
+type parser struct {
+	reader
+	module system.Module
+	nodes  []node
+	groups []group
+	hints  map[string][]hint // by the name of the type
+
+	scratchNames map[string]bool
+}
+
+// Parse returns the types, scratch types and systems of a library, in the library's order. It trusts nothing in data,
+// and keeps no reference to it.
+func Parse(data []byte) (*system.Module, error) {
+	rest, ok := bytes.CutPrefix(data, []byte("molt"))
+	if !ok {
+		return nil, ErrDamaged
+	}
+	p := parser{reader: newReader(rest), hints: map[string][]hint{}, scratchNames: map[string]bool{}}
+	for code := p.number(recordReset); code != recordEnd; code = p.number(recordReset) {
+		p.record(code)
+	}
+	p.require(len(p.data) == 0)
+	p.applyGroups()
+	p.applyHints()
+	if p.err != nil {
+		return nil, p.err
+	}
+	for _, decl := range p.module.Types {
+		if err := decl.Type.Validate(); err != nil {
+			return nil, fmt.Errorf("%s: %w", decl.File, err)
+		}
+	}
+	return &p.module, nil
+}
+
+func (p *parser) record(code int) {
+	switch code {
+	case recordType:
+		p.readType()
+	case recordCycle:
+		p.failf("%s holds a list of itself, which the world cannot store. Make each one an entity, and use "+
+			"molt::List<molt::Entity>.", p.typeName())
+	case recordDeclare:
+		p.readDeclaration()
+	case recordScratch:
+		p.readScratch()
+	case recordGroup:
+		p.groups = append(p.groups, group{phase: system.Phase(p.number(int(system.Action)))})
+	case recordSystem, recordFlush, recordRunIf, recordBefore, recordAfter, recordNamed:
+		p.readIntoGroup(code)
+	default:
+		p.readHint(code)
+	}
+}

@@ -1,0 +1,143 @@
+package describe
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/suggest"
+)
+
+// hint is one call chained to m.type.
+type hint struct {
+	code   int
+	file   string
+	text   string // an earlier name of the type, or the path of a field
+	before string
+	bounds schema.Range
+}
+
+func (p *parser) readHint(code int) {
+	n := p.structNode()
+	h := hint{code: code, file: n.file}
+	if code != recordReset {
+		h.text = p.text()
+	}
+	switch code {
+	case recordFieldWas:
+		h.before = p.text()
+	case recordRange:
+		h.bounds = schema.Range{Min: math.Float64frombits(p.uint64()), Max: math.Float64frombits(p.uint64())}
+	}
+	p.hints[n.Name] = append(p.hints[n.Name], h)
+}
+
+// applyHints gives a type's hints to every file's record of it. Parts come before wholes, so a part has its own hints
+// by the time a path copies it.
+func (p *parser) applyHints() {
+	const hintSize = 64
+	for _, n := range p.nodes {
+		if n.Kind != schema.Struct {
+			continue
+		}
+		for _, h := range p.hints[n.Name] {
+			if !p.spend(1+len(n.Fields), hintSize) {
+				return
+			}
+			if problem := p.apply(n.Type, h); problem != "" {
+				p.failf("%s: m.type<%s>().%s: %s", h.file, n.Name, h, problem)
+			}
+		}
+	}
+}
+
+func (h hint) String() string {
+	switch h.code {
+	case recordFieldWas:
+		return fmt.Sprintf("field_was(%q, %q)", h.text, h.before)
+	case recordRange:
+		return fmt.Sprintf("range(%q, %v, %v)", h.text, h.bounds.Min, h.bounds.Max)
+	default:
+		return fmt.Sprintf("was(%q)", h.text)
+	}
+}
+
+// apply returns what is wrong with the hint, or "".
+func (p *parser) apply(t *schema.Type, h hint) string {
+	switch h.code {
+	case recordReset:
+		t.ResetOnReload = true
+		return ""
+	case recordWas:
+		name := normalize(h.text)
+		if name == "" {
+			return "the name is empty. Give the type's earlier name."
+		}
+		t.Was = appendNew(t.Was, name)
+		return ""
+	}
+	field, problem := p.fieldAt(t, h.text)
+	switch {
+	case field == nil:
+		return problem
+	case h.code == recordFieldWas:
+		parent := h.text[:strings.LastIndexByte(h.text, '.')+1]
+		before := strings.TrimPrefix(h.before, parent)
+		if before == "" || strings.Contains(before, ".") {
+			return "the earlier name must be that of a field in the same struct. Give it with no path."
+		}
+		field.Was = appendNew(field.Was, before)
+	case math.IsNaN(h.bounds.Min) || math.IsNaN(h.bounds.Max) || h.bounds.Min > h.bounds.Max:
+		return "the range is empty. Give the lower end first."
+	case !holdsNumbers(field.Type):
+		return fmt.Sprintf("the field is a %s. Give ranges only to numbers.", field.Type.Name)
+	default:
+		field.Range = &h.bounds
+	}
+	return ""
+}
+
+// fieldAt follows a path through structs, arrays and lists. It copies the types on the way, which others may share.
+func (p *parser) fieldAt(t *schema.Type, path string) (*schema.Field, string) {
+	name, rest, nested := strings.Cut(path, ".")
+	field := t.Field(name)
+	if field == nil {
+		return nil, fmt.Sprintf("%s has no field %q.%s", t.Name, name, suggest.Hint(name, t.FieldNames()))
+	}
+	if !nested {
+		return field, ""
+	}
+	field.Type = p.copyOf(field.Type)
+	for t = field.Type; t.Kind == schema.Array || t.Kind == schema.List; t = t.Elem {
+		t.Elem = p.copyOf(t.Elem)
+	}
+	return p.fieldAt(t, rest)
+}
+
+func (p *parser) copyOf(t *schema.Type) *schema.Type {
+	const fieldSize = 64
+	p.spend(4+len(t.Fields), fieldSize)
+	return &schema.Type{
+		Name: t.Name, Kind: t.Kind, Size: t.Size, Align: t.Align,
+		Fields: slices.Clone(t.Fields), Elem: t.Elem, Len: t.Len, Enumerators: t.Enumerators,
+		Default: t.Default, DefaultHeap: t.DefaultHeap, Was: t.Was, ResetOnReload: t.ResetOnReload,
+	}
+}
+
+// holdsNumbers reports whether a range can mean anything for t. It does for a vector or an array of numbers.
+func holdsNumbers(t *schema.Type) bool {
+	for t.Kind == schema.Array || t.Kind == schema.List {
+		t = t.Elem
+	}
+	return t.Kind >= schema.Char && t.Kind <= schema.Float64 || t.Kind == schema.Struct
+}
+
+// appendNew never writes to the array behind names, which a copy may share.
+func appendNew(names []string, name string) []string {
+	if slices.Contains(names, name) {
+		return names
+	}
+	return append(slices.Clip(names), name)
+}

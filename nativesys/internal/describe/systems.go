@@ -1,0 +1,112 @@
+package describe
+
+import (
+	"math"
+	"slices"
+
+	"github.com/molt-engine/molt/internal/system"
+)
+
+// group is one call such as m.update, and what is chained to it.
+type group struct {
+	phase         system.Phase
+	systems       []int // with no flushes
+	name          string
+	before, after []string
+	runIf         []int
+}
+
+func (p *parser) readScratch() {
+	scratch := system.ScratchDecl{Name: p.typeName(), Size: p.number(math.MaxInt)}
+	if p.scratchNames[scratch.Name] {
+		p.failf("Two different types named %s are used as a molt::Scratch. Rename one, or define it once in a header.",
+			scratch.Name)
+	}
+	p.scratchNames[scratch.Name] = true
+	p.module.Scratches = append(p.module.Scratches, scratch)
+}
+
+func (p *parser) readIntoGroup(code int) {
+	i := p.number(len(p.groups) - 1)
+	if p.err != nil {
+		return
+	}
+	g := &p.groups[i]
+	switch code {
+	case recordSystem:
+		g.systems = append(g.systems, len(p.module.Systems))
+		p.readSystem(g.phase)
+	case recordRunIf:
+		g.runIf = append(g.runIf, len(p.module.Systems))
+		p.readSystem(system.Condition)
+	case recordFlush:
+		p.module.Systems = append(p.module.Systems, system.Def{Phase: g.phase, Flush: true})
+	case recordBefore:
+		g.before = append(g.before, p.label(g, "before"))
+	case recordAfter:
+		g.after = append(g.after, p.label(g, "after"))
+	case recordNamed:
+		g.name = p.label(g, "named")
+	}
+}
+
+// label reads the argument of a chained call.
+func (p *parser) label(g *group, call string) string {
+	text := p.text()
+	if text == "" {
+		p.failf("m.%s<...>().%s(\"\") has an empty name. Give it one.", g.phase, call)
+	}
+	return text
+}
+
+func (p *parser) readSystem(phase system.Phase) {
+	def := system.Def{Name: functionName(p.text(), p.text()), Phase: phase, Params: p.readParams(false)}
+	p.require(def.Name != "")
+	for _, param := range def.Params {
+		onlyReads := param.Kind >= system.Time && param.Kind <= system.Scratch && !param.Write
+		p.require(phase != system.Condition || onlyReads)
+	}
+	p.module.Systems = append(p.module.Systems, def)
+}
+
+func (p *parser) readParams(inQuery bool) []system.Param {
+	var params []system.Param
+	for n := p.count(); n > 0 && p.err == nil; n-- {
+		param := system.Param{Kind: system.ParamKind(p.number(int(system.Random))), Write: p.number(1) == 1}
+		p.require(!inQuery || param.Kind <= system.Without || param.Kind == system.Self)
+		switch param.Kind {
+		case system.Self, system.Time, system.Exclusive, system.Commands, system.Random:
+		case system.Query:
+			param.Terms = p.readParams(true)
+		case system.Scratch:
+			if i := p.number(len(p.module.Scratches) - 1); p.err == nil {
+				param.Type = p.module.Scratches[i].Name
+			}
+		default:
+			n := p.structNode()
+			p.require(n.declared != 0)
+			param.Type = n.Name
+		}
+		params = append(params, param)
+	}
+	return params
+}
+
+// applyGroups gives each system what was chained to its group.
+func (p *parser) applyGroups() {
+	const entrySize = 16
+	for _, g := range p.groups {
+		if !p.spend(len(g.systems), entrySize*(len(g.before)+len(g.after)+len(g.runIf))) {
+			return
+		}
+		for _, i := range g.systems {
+			def := &p.module.Systems[i]
+			def.Before, def.After, def.RunIf = slices.Clone(g.before), slices.Clone(g.after), slices.Clone(g.runIf)
+			if len(g.systems) > 1 {
+				def.Group = g.name
+			} else if g.name != "" {
+				def.Name = g.name
+			}
+		}
+	}
+}

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "detail/reflect.hpp"
+#include "entity.hpp"
+
+namespace molt {
+
+namespace detail {
+template <class T, class... Among> constexpr int occurrences = (0 + ... + __is_same(T, Among));
+} // namespace detail
+
+// A parameter that changes which entities and components there are. Commands are applied in order at the end of the
+// phase, or at a flush. Those on a dead entity do nothing.
+class Commands {
+public:
+    explicit Commands(const molt_call& call) noexcept
+        : buffer_(detail::host.commands),
+          world_(reinterpret_cast<const molt_world*>(call.base)),
+          system_(static_cast<uint16_t>(call.system)) {}
+
+    // The id can be stored, and given to other commands, at once.
+    template <class... C> Entity spawn(C&&... components) const {
+        const uint64_t k = claim(1), free = world_->free_count;
+        write(MOLT_SPAWN, 1, static_cast<C&&>(components)...);
+        if (k >= free) return Entity::from_bits(uint64_t{1} << 32 | (world_->slots + k - free));
+        const char* const base = reinterpret_cast<const char*>(world_);
+        return reinterpret_cast<const Entity*>(base + world_->free_ids)[free - 1 - k];
+    }
+
+    // Spawns `count` entities, each with a copy of the components.
+    template <class... C> void spawn_many(std::size_t count, C&&... components) const {
+        if (count == 0) return;
+        claim(count);
+        write(MOLT_SPAWN, count, static_cast<C&&>(components)...);
+    }
+
+    void despawn(Entity entity) const noexcept { begin(MOLT_DESPAWN, 0, entity.bits(), sizeof(molt_command)); }
+
+    // Overwrites the component if the entity has one.
+    template <class C> void add(Entity entity, C&& component) const {
+        write(MOLT_ADD, entity.bits(), static_cast<C&&>(component));
+    }
+
+    template <class C> void remove(Entity entity) const noexcept {
+        ::new (begin(MOLT_REMOVE, 1, entity.bits(), sizeof(molt_command) + sizeof(molt_part)))
+            molt_part{detail::registration<detail::Bare<C>>.id, 0};
+    }
+
+    // These three happen at the end of the tick. Paths are relative to the project.
+    MOLT_HIDDEN void spawn_scene(std::string_view path) const noexcept;
+    MOLT_HIDDEN void load_scene(std::string_view path) const noexcept;
+    void quit() const noexcept { begin(MOLT_QUIT, 0, 0, sizeof(molt_command)); }
+
+private:
+    // Takes ids, and returns how many were taken before.
+    uint64_t claim(uint64_t count) const noexcept {
+        const uint64_t before = buffer_->spawned;
+        if (count > world_->spawn_room || before + count > world_->spawn_room) detail::fail(MOLT_OUT_OF_ENTITIES);
+        buffer_->spawned = before + count;
+        return before;
+    }
+
+    char* top() const noexcept { return reinterpret_cast<char*>(buffer_) + MOLT_COMMANDS_START + buffer_->used; }
+
+    // Adds a record, and returns what follows its header.
+    char* begin(uint8_t op, uint8_t parts, uint64_t subject, uint64_t size) const noexcept {
+        char* const at = top();
+        const uint64_t used = buffer_->used + size;
+        if (used > detail::host.commands_room || size > UINT32_MAX) detail::fail(MOLT_OUT_OF_COMMANDS);
+        buffer_->used = used;
+        ::new (at) molt_command{op, parts, system_, static_cast<uint32_t>(size), subject};
+        return at + sizeof(molt_command);
+    }
+
+    // The padding and the whole size of a part at this address. Both are constants unless T is aligned to more than 8.
+    template <class T> static uint32_t padding(uintptr_t at) noexcept {
+        return alignof(T) <= 8 || __is_empty(T) ? 0 : static_cast<uint32_t>(-(at + sizeof(molt_part)) % alignof(T));
+    }
+    template <class T>
+    static constexpr uint64_t unpadded = sizeof(molt_part) + (__is_empty(T) ? 0 : (sizeof(T) + 7) / 8 * 8);
+
+    // The value is made in the buffer, which is in the world, so its strings and lists go to the world's heap.
+    template <class T, class Value> static char* put(char* at, Value&& value) {
+        const uint32_t pad = padding<T>(reinterpret_cast<uintptr_t>(at));
+        ::new (at) molt_part{detail::registration<T>.id, pad};
+        if constexpr (!__is_empty(T)) ::new (at + sizeof(molt_part) + pad) T(static_cast<Value&&>(value));
+        return at + pad + unpadded<T>;
+    }
+
+    template <class... C> void write(uint8_t op, uint64_t subject, C&&... components) const {
+        static_assert(((detail::occurrences<detail::Bare<C>, detail::Bare<C>...> == 1) && ...),
+                      "molt: an entity has one component of each type. Pass each type once.");
+        static_assert(sizeof...(C) <= UINT8_MAX, "molt: a spawn takes 255 components at most. Add the rest with add.");
+        uint64_t size = sizeof(molt_command);
+        ((size += padding<detail::Bare<C>>(reinterpret_cast<uintptr_t>(top()) + size) + unpadded<detail::Bare<C>>),
+         ...);
+        [[maybe_unused]] char* at = begin(op, sizeof...(C), subject, size);
+        ((at = put<detail::Bare<C>>(at, static_cast<C&&>(components))), ...);
+    }
+
+    MOLT_HIDDEN void write_path(uint8_t op, std::string_view path) const noexcept;
+
+    molt_commands* buffer_;
+    const molt_world* world_;
+    uint16_t system_;
+};
+
+} // namespace molt

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "list.hpp"
+#include "math.hpp"
+#include "string.hpp"
+
+namespace molt {
+
+enum class DrawKind : int32_t { line, box, sphere, rect, circle, label, text };
+
+// One call on Draw, as the event that carries it to the renderer.
+struct DrawCommand {
+    DrawKind kind = DrawKind::line;
+    Vec3 a{}, b{};
+    Color color{};
+    String text{};
+};
+
+// A parameter that draws for one frame. Positions are in world space, except that of text.
+class Draw {
+public:
+    explicit Draw(void* list) noexcept : list_(list) {}
+
+    MOLT_HIDDEN void line(Vec3 from, Vec3 to, Color color = {}) const noexcept;
+
+    // Lit solids.
+    MOLT_HIDDEN void box(Vec3 center, Vec3 size, Color color = {}) const noexcept;
+    MOLT_HIDDEN void sphere(Vec3 center, float radius, Color color = {}) const noexcept;
+
+    // Unlit, in the XY plane.
+    MOLT_HIDDEN void rect(Vec3 center, Vec2 size, Color color = {}) const noexcept;
+    MOLT_HIDDEN void circle(Vec3 center, float radius, Color color = {}) const noexcept;
+
+    // Heights are in pixels, and so is top_left, from the window's own.
+    MOLT_HIDDEN void label(Vec3 center, std::string_view words, Color color = {}, float height = 16) const noexcept;
+    MOLT_HIDDEN void text(Vec2 top_left, std::string_view words, Color color = {}, float height = 16) const noexcept;
+
+private:
+    void* list_; // of DrawCommand
+};
+
+} // namespace molt

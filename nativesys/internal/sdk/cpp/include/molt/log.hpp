@@ -1,0 +1,34 @@
+// Messages and timings.
+#pragma once
+
+#include "detail/base.hpp"
+
+namespace molt {
+
+// Sends one message, formatted as by printf.
+MOLT_HIDDEN [[gnu::format(printf, 1, 2)]] void log(const char* format, ...) noexcept;
+
+namespace detail {
+
+class Zone {
+public:
+    explicit Zone(const char* name) noexcept : name_(name), started_(host.zone_begin ? host.zone_begin() : 0) {}
+    Zone(const Zone&) = delete;
+    Zone& operator=(const Zone&) = delete;
+    ~Zone() {
+        if (host.zone_end) host.zone_end(name_, started_);
+    }
+
+private:
+    const char* name_;
+    uint64_t started_;
+};
+
+} // namespace detail
+} // namespace molt
+
+#define MOLT_DETAIL_PASTE(a, b) a##b
+#define MOLT_DETAIL_JOIN(a, b) MOLT_DETAIL_PASTE(a, b)
+
+// Times the rest of the block. The name is a string literal.
+#define MOLT_ZONE(name) const ::molt::detail::Zone MOLT_DETAIL_JOIN(molt_zone_, __COUNTER__)("" name)

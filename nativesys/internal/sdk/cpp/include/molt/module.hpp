@@ -1,0 +1,113 @@
+// How a library lists its systems and types.
+#pragma once
+
+#include "detail/system.hpp"
+
+namespace molt {
+
+class Module;
+
+namespace detail {
+
+// The systems of one call such as Module::update. What is chained applies to them all.
+class Group {
+public:
+    explicit Group(uint32_t index) noexcept : index_(index) {}
+
+    // Skips the systems unless the predicate, which is asked once, returns true.
+    template <auto Predicate> Group run_if() const {
+        static_assert(SystemOf<Predicate>::answers, "molt: a run_if predicate must return bool.");
+        static_assert(
+            SystemOf<Predicate>::only_asks,
+            "molt: a run_if predicate only reads. Take Res<const T>, Scratch<const T>, Time or const Input&.");
+        return condition(&SystemOf<Predicate>::system);
+    }
+
+    // The name is that of a system or group in the same phase.
+    MOLT_HIDDEN Group before(std::string_view name) const noexcept;
+    MOLT_HIDDEN Group after(std::string_view name) const noexcept;
+
+    // Renames a lone system, and names a group of several.
+    MOLT_HIDDEN Group named(std::string_view name) const noexcept;
+
+private:
+    MOLT_HIDDEN Group condition(const System* predicate) const;
+
+    uint32_t index_;
+};
+
+// Advice on a type. A field is given by its name, or by a path such as "stats.hp".
+class Hints {
+public:
+    MOLT_HIDDEN explicit Hints(const Layout* type);
+
+    MOLT_HIDDEN Hints was(std::string_view old_name) const noexcept;
+    MOLT_HIDDEN Hints field_was(std::string_view now, std::string_view before) const noexcept;
+    // The values that an inspector offers.
+    template <class Lo, class Hi> Hints range(std::string_view field, Lo lo, Hi hi) const noexcept {
+        return bounds(field, static_cast<double>(lo), static_cast<double>(hi));
+    }
+    // Makes a default that has changed replace the stored value.
+    MOLT_HIDDEN Hints reset_on_reload() const noexcept;
+
+private:
+    MOLT_HIDDEN Hints bounds(std::string_view field, double lo, double hi) const noexcept;
+
+    uint32_t index_;
+};
+
+MOLT_HIDDEN Group add_group(Phase phase, const System* const* list);
+MOLT_HIDDEN const molt_library* open(const molt_host* engine, void (*body)(Module&));
+
+} // namespace detail
+
+// In a list of systems, applies the commands given so far.
+inline constexpr detail::Flush flush{};
+
+// The `m` of MOLT_MODULE(m). Systems run in the order in which they are listed.
+class Module {
+public:
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
+
+    // In the first tick of a new world.
+    template <auto... F> detail::Group startup() { return add_group(detail::Phase::startup, detail::systems<F...>); }
+
+    // In every tick.
+    template <auto... F> detail::Group pre_update() {
+        return add_group(detail::Phase::pre_update, detail::systems<F...>);
+    }
+    template <auto... F> detail::Group update() { return add_group(detail::Phase::update, detail::systems<F...>); }
+    template <auto... F> detail::Group post_update() {
+        return add_group(detail::Phase::post_update, detail::systems<F...>);
+    }
+
+    // When this code starts and stops: around each reload, and each replacement of the world.
+    template <auto... F> detail::Group on_load() { return add_group(detail::Phase::on_load, detail::systems<F...>); }
+    template <auto... F> detail::Group on_unload() {
+        return add_group(detail::Phase::on_unload, detail::systems<F...>);
+    }
+
+    // On request.
+    template <auto... F> detail::Group action() { return add_group(detail::Phase::action, detail::systems<F...>); }
+
+    // Makes T known, whether or not a system uses it.
+    template <class T> detail::Hints type() { return detail::Hints(detail::struct_layout<detail::Bare<T>>()); }
+
+private:
+    Module() = default;
+    friend const molt_library* detail::open(const molt_host* engine, void (*body)(Module&));
+};
+
+} // namespace molt
+
+// Begins the function that lists a library's systems. A library has one, outside any namespace.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a parameter's name
+#define MOLT_MODULE(m)                                                                                      \
+    static void molt_module(::molt::Module&);                                                               \
+    extern "C" [[gnu::visibility("default")]] const uint32_t molt_abi_version = MOLT_ABI_VERSION;           \
+    extern "C" [[gnu::visibility("default")]] const molt_library* molt_open(const molt_host* molt_engine) { \
+        return ::molt::detail::open(molt_engine, molt_module);                                              \
+    }                                                                                                       \
+    static void molt_module([[maybe_unused]] ::molt::Module& m)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,125 @@
+// The small parameters of systems. Query, Commands, Input and Draw have headers of their own.
+#pragma once
+
+#include "entity.hpp"
+#include "list.hpp"
+
+namespace molt {
+
+// Filters on the components that an entity has.
+template <class T> struct With {};
+template <class T> struct Without {};
+
+// Filters on what has happened since the system last ran. Changed may report too many, never too few.
+template <class T> struct Added {};
+template <class T> struct Removed {};
+template <class T> struct Changed {};
+
+// Runs the system alone and unsplit, always on one thread.
+struct Exclusive {};
+
+struct Time {
+    float dt = 0;       // seconds in a tick
+    uint64_t tick = 0;  // ticks completed
+    double elapsed = 0; // seconds
+};
+
+namespace detail {
+
+template <class T> class Handle {
+public:
+    explicit Handle(void* value) noexcept : value_(static_cast<T*>(value)) {}
+    T& operator*() const noexcept { return *value_; }
+    T* operator->() const noexcept { return value_; }
+
+private:
+    T* value_;
+};
+
+} // namespace detail
+
+// The world's one T.
+template <class T> struct Res : detail::Handle<T> {
+    using detail::Handle<T>::Handle;
+};
+
+// The module's one T, of any C++ type. It is never saved, and is made afresh before on_load.
+template <class T> struct Scratch : detail::Handle<T> {
+    using detail::Handle<T>::Handle;
+};
+
+// Sends events: emit(E{...}).
+template <class E> class Emit {
+public:
+    explicit Emit(void* list) noexcept : list_(static_cast<List<E>*>(list)) {}
+    void operator()(const E& event) const { list_->push_back(event); }
+    void operator()(E&& event) const { list_->push_back(static_cast<E&&>(event)); }
+
+private:
+    List<E>* list_;
+};
+
+// The events sent since the system last ran.
+template <class E> class Events {
+public:
+    explicit Events(void* batch) noexcept
+        : data_(static_cast<const E*>(static_cast<molt_batch*>(batch)->data)),
+          size_(static_cast<molt_batch*>(batch)->count) {}
+
+    const E* begin() const noexcept { return data_; }
+    const E* end() const noexcept { return data_ + size_; }
+    std::size_t size() const noexcept { return size_; }
+    bool empty() const noexcept { return size_ == 0; }
+    const E& operator[](std::size_t index) const noexcept {
+        if (index >= size_) detail::fail_index("Events::operator[]", index, size_);
+        return data_[index];
+    }
+
+private:
+    const E* data_;
+    std::size_t size_;
+};
+
+// The event that the engine sends when an entity with a T is despawned.
+template <class T> struct Despawned {
+    Entity entity{};
+    T value{};
+};
+
+// Numbers that depend only on the world's seed, the tick, the system's name and the entity. A copy repeats them, so
+// pass it on by reference.
+class Random {
+public:
+    constexpr explicit Random(uint64_t seed, Entity entity = {}) noexcept : state_(seed ^ mix(entity.bits())) {}
+
+    // 64 random bits, by SplitMix64.
+    constexpr uint64_t next() noexcept { return mix(state_ += 0x9e3779b97f4a7c15); }
+
+    // A number from lo up to, but not including, hi; lo if there is none. Its type is that of lo + hi.
+    template <class Lo, class Hi> constexpr auto range(Lo lo, Hi hi) noexcept {
+        using T = decltype(lo + hi);
+        const T from = static_cast<T>(lo), to = static_cast<T>(hi);
+        const uint64_t bits = next();
+        if constexpr (requires { from % to; }) {
+            __extension__ using Wide = unsigned __int128;
+            const auto start = static_cast<uint64_t>(from), width = static_cast<uint64_t>(to) - start;
+            return from < to ? static_cast<T>(start + static_cast<uint64_t>(Wide{bits} * width >> 64)) : from;
+        } else {
+            constexpr int digits = sizeof(T) == sizeof(float) ? 24 : 53;
+            const T t = static_cast<T>(static_cast<int64_t>(bits >> (64 - digits))) / static_cast<T>(1LL << digits);
+            const T value = from * (1 - t) + to * t;
+            return from < value && value < to ? value : from; // rounding can reach either end
+        }
+    }
+
+private:
+    static constexpr uint64_t mix(uint64_t x) noexcept {
+        x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+        x = (x ^ x >> 27) * 0x94d049bb133111eb;
+        return x ^ x >> 31;
+    }
+
+    uint64_t state_;
+};
+
+} // namespace molt

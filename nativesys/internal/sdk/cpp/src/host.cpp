@@ -1,0 +1,68 @@
+// Calls on the engine: faults, messages, and the commands that carry a path.
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <molt/commands.hpp>
+#include <molt/log.hpp>
+
+namespace molt {
+
+molt_host detail::host;
+
+void detail::fail(uint32_t reason, const char* message) noexcept {
+    if (host.fail) host.fail(reason, message);
+    // A static constructor runs before there is an engine to tell.
+    std::fprintf(stderr, "molt: %s\n", message ? message : "out of memory");
+    std::abort();
+}
+
+void detail::fail_index(const char* what, size_t index, size_t size) noexcept {
+    char message[160];
+    if (size == 0)
+        std::snprintf(message, sizeof message, "molt::%s: there are no elements. Check empty() first.", what);
+    else
+        std::snprintf(message, sizeof message, "molt::%s: index %td is out of range, as the size is %zu.", what,
+                      static_cast<std::ptrdiff_t>(index), size);
+    fail(MOLT_MISUSE, message);
+}
+
+void log(const char* format, ...) noexcept {
+    char small[512];
+    std::va_list arguments;
+    va_start(arguments, format);
+    const int length = std::vsnprintf(small, sizeof small, format, arguments);
+    va_end(arguments);
+
+    const char* text = length < 0 ? format : small;
+    const std::size_t size = length < 0 ? std::strlen(format) : static_cast<std::size_t>(length);
+    char* large = nullptr;
+    if (length >= static_cast<int>(sizeof small)) {
+        text = large = static_cast<char*>(std::malloc(size + 1));
+        if (!large) detail::fail(MOLT_MISUSE, "molt::log: the process has no memory for so long a message.");
+        va_start(arguments, format);
+        std::vsnprintf(large, size + 1, format, arguments);
+        va_end(arguments);
+    }
+
+    if (detail::host.log) {
+        detail::host.log(text, size);
+    } else {
+        std::fwrite(text, 1, size, stdout);
+        if (size == 0 || text[size - 1] != '\n') std::fputc('\n', stdout);
+        std::fflush(stdout);
+    }
+    std::free(large);
+}
+
+void Commands::spawn_scene(std::string_view path) const noexcept { write_path(MOLT_SPAWN_SCENE, path); }
+void Commands::load_scene(std::string_view path) const noexcept { write_path(MOLT_LOAD_SCENE, path); }
+
+void Commands::write_path(uint8_t op, std::string_view path) const noexcept {
+    const std::size_t padded = (path.size() + 7) / 8 * 8;
+    char* const at = begin(op, 0, path.size(), sizeof(molt_command) + padded);
+    std::memset(at, 0, padded);
+    if (!path.empty()) std::memcpy(at, path.data(), path.size());
+}
+
+} // namespace molt

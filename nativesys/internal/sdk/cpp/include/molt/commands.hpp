@@ -14,17 +14,13 @@ template <class T, class... Among> constexpr int occurrences = (0 + ... + __is_s
 class Commands {
 public:
     explicit Commands(const molt_call& call) noexcept
-        : buffer_(detail::host.commands),
-          world_(reinterpret_cast<const molt_world*>(call.base)),
-          system_(static_cast<uint16_t>(call.system)) {}
+        : buffer_(detail::host.commands), system_(static_cast<uint16_t>(call.system)) {}
 
     // The id can be stored, and given to other commands, at once.
     template <class... C> Entity spawn(C&&... components) const {
-        const uint64_t k = claim(1), free = world_->free_count;
+        const Entity entity = claim(1);
         write(MOLT_SPAWN, 1, static_cast<C&&>(components)...);
-        if (k >= free) return Entity::from_bits(uint64_t{1} << 32 | (world_->slots + k - free));
-        const char* const base = reinterpret_cast<const char*>(world_);
-        return reinterpret_cast<const Entity*>(base + world_->free_ids)[free - 1 - k];
+        return entity;
     }
 
     // Spawns `count` entities, each with a copy of the components.
@@ -52,19 +48,21 @@ public:
     void quit() const noexcept { begin(MOLT_QUIT, 0, 0, sizeof(molt_command)); }
 
 private:
-    // Takes ids, and returns how many were taken before.
-    uint64_t claim(uint64_t count) const noexcept {
-        const uint64_t before = buffer_->spawned;
-        if (count > world_->spawn_room || before + count > world_->spawn_room) detail::fail(MOLT_OUT_OF_ENTITIES);
-        buffer_->spawned = before + count;
-        return before;
+    // Takes ids, and returns the first.
+    Entity claim(uint64_t count) const noexcept {
+        const char* const base = detail::host.base;
+        const molt_world& world = *reinterpret_cast<const molt_world*>(base);
+        const uint64_t k = buffer_->spawned, free = world.free_count;
+        if (k + count > world.spawn_room || k + count < count) detail::fail(MOLT_OUT_OF_ENTITIES);
+        buffer_->spawned = k + count;
+        return __builtin_bit_cast(Entity, k < free
+                                              ? reinterpret_cast<const uint64_t*>(base + world.free_ids)[free - 1 - k]
+                                              : uint64_t{1} << 32 | (world.slots + k - free));
     }
-
-    char* top() const noexcept { return reinterpret_cast<char*>(buffer_) + MOLT_COMMANDS_START + buffer_->used; }
 
     // Adds a record, and returns what follows its header.
     char* begin(uint8_t op, uint8_t parts, uint64_t subject, uint64_t size) const noexcept {
-        char* const at = top();
+        char* const at = reinterpret_cast<char*>(buffer_) + MOLT_COMMANDS_START + buffer_->used;
         const uint64_t used = buffer_->used + size;
         if (used > detail::host.commands_room || size > UINT32_MAX) detail::fail(MOLT_OUT_OF_COMMANDS);
         buffer_->used = used;
@@ -72,16 +70,17 @@ private:
         return at + sizeof(molt_command);
     }
 
-    // The padding and the whole size of a part at this address. Both are constants unless T is aligned to more than 8.
-    template <class T> static uint32_t padding(uintptr_t at) noexcept {
-        return alignof(T) <= 8 || __is_empty(T) ? 0 : static_cast<uint32_t>(-(at + sizeof(molt_part)) % alignof(T));
-    }
+    // A part's size is a constant, unless its value must be aligned to more than 8 bytes.
     template <class T>
     static constexpr uint64_t unpadded = sizeof(molt_part) + (__is_empty(T) ? 0 : (sizeof(T) + 7) / 8 * 8);
+    template <class T> static constexpr bool padded = alignof(T) > 8 && !__is_empty(T);
+    static uint32_t padding(uintptr_t part, std::size_t align) noexcept {
+        return static_cast<uint32_t>(-(part + sizeof(molt_part)) % align);
+    }
 
     // The value is made in the buffer, which is in the world, so its strings and lists go to the world's heap.
     template <class T, class Value> static char* put(char* at, Value&& value) {
-        const uint32_t pad = padding<T>(reinterpret_cast<uintptr_t>(at));
+        const uint32_t pad = padded<T> ? padding(reinterpret_cast<uintptr_t>(at), alignof(T)) : 0;
         ::new (at) molt_part{detail::registration<T>.id, pad};
         if constexpr (!__is_empty(T)) ::new (at + sizeof(molt_part) + pad) T(static_cast<Value&&>(value));
         return at + pad + unpadded<T>;
@@ -92,8 +91,8 @@ private:
                       "molt: an entity has one component of each type. Pass each type once.");
         static_assert(sizeof...(C) <= UINT8_MAX, "molt: a spawn takes 255 components at most. Add the rest with add.");
         uint64_t size = sizeof(molt_command);
-        ((size += padding<detail::Bare<C>>(reinterpret_cast<uintptr_t>(top()) + size) + unpadded<detail::Bare<C>>),
-         ...);
+        [[maybe_unused]] const auto top = reinterpret_cast<uintptr_t>(buffer_) + MOLT_COMMANDS_START + buffer_->used;
+        ((size += unpadded<detail::Bare<C>> + (padded<detail::Bare<C>> ? padding(top + size, alignof(C)) : 0)), ...);
         [[maybe_unused]] char* at = begin(op, sizeof...(C), subject, size);
         ((at = put<detail::Bare<C>>(at, static_cast<C&&>(components))), ...);
     }
@@ -101,7 +100,6 @@ private:
     MOLT_HIDDEN void write_path(uint8_t op, std::string_view path) const noexcept;
 
     molt_commands* buffer_;
-    const molt_world* world_;
     uint16_t system_;
 };
 

@@ -41,4 +41,7 @@ private:
     }
 };
 
+// Evaluated here, Input's use of std::array is instantiated once, in the precompiled header.
+static_assert(!Input{}.down(Key::none));
+
 } // namespace molt

@@ -11,6 +11,7 @@
 
 #include "commands.hpp"
 #include "components.hpp"
+#include "detail/preinstantiate.hpp"
 #include "draw.hpp"
 #include "entity.hpp"
 #include "input.hpp"

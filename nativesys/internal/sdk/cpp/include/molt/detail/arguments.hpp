@@ -17,10 +17,14 @@ struct Context {
     const uint64_t* columns;
 };
 
-// The sources of the parameters that are not columns. A source is made once a span, and gives an argument for each row.
+// A source is made once a span, and gives an argument for each row. That of a required component is a plain pointer.
 template <class T> struct Same {
     T value;
     T& operator[](size_t) noexcept { return value; }
+};
+template <class T> struct OptionalSource {
+    T* column;
+    T* operator[](size_t row) const noexcept { return column ? column + (__is_empty(T) ? 0 : row) : nullptr; }
 };
 struct EntitySource {
     const Entity* entities;
@@ -41,20 +45,27 @@ struct RandomSource {
 namespace {
 
 // Argument<Bare<P>, P> serves a parameter P. It has the `param` that describes it, and `open` makes its Source from the
-// context, the parameter's index and that of its column. The primary template is for a required component.
+// context and the index of its column, or else its own. The primary template is for a required component.
 template <class T, class P> struct Argument {
     static_assert(__is_same(P, T&) || __is_same(P, const T&) || kind_of<T>() != Kind::structure,
                   "molt: a component taken by value is a copy, and changes to it are lost. Take T& to write it, or "
                   "const T& to read it.");
     static constexpr Param param{Role::component, __is_same(P, T&), struct_layout<T>()};
     using Source = T*;
+    static T* open(const Context& context, size_t column) noexcept {
+        return reinterpret_cast<T*>(context.call.base + context.columns[column]);
+    }
 };
 
 template <class T, class P> struct Argument<T*, P> {
     static_assert(!__is_same(Bare<T>, Input),
                   "molt: input is always there, and is read-only. Take const molt::Input&.");
     static constexpr Param param{Role::optional, !__is_same(T, const T), struct_layout<Bare<T>>()};
-    using Source = T*;
+    using Source = OptionalSource<T>;
+    static Source open(const Context& context, size_t column) noexcept {
+        const uint64_t offset = context.columns[column];
+        return {offset != 0 ? reinterpret_cast<T*>(context.call.base + offset) : nullptr};
+    }
 };
 
 template <class T, Role R, class Subject> struct Filter {

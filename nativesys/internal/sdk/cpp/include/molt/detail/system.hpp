@@ -38,28 +38,8 @@ namespace {
 
 template <class P> using ArgumentOf = Argument<Bare<P>, P>;
 
-template <class A, size_t Index, size_t Column>
-[[gnu::always_inline]] inline typename A::Source open_source(const Context& context) noexcept {
-    using Source = typename A::Source;
-    if constexpr (A::param.role == Role::component)
-        return reinterpret_cast<Source>(context.call.base + context.columns[Column]);
-    else if constexpr (A::param.role == Role::optional)
-        return context.columns[Column] ? reinterpret_cast<Source>(context.call.base + context.columns[Column])
-                                       : nullptr;
-    else
-        return A::open(context, Index);
-}
-
 // A tag's column has no bytes, so every row shares its first.
-template <class P, class Source>
-[[gnu::always_inline]] inline decltype(auto) at_row(Source& source, size_t row) noexcept {
-    if constexpr (ArgumentOf<P>::param.role == Role::optional)
-        return source ? source + (__is_empty(Bare<decltype(*source)>) ? 0 : row) : nullptr;
-    else if constexpr (__is_same(P, Bare<P>&&))
-        return static_cast<P>(source[row]);
-    else
-        return source[__is_empty(Bare<P>) ? 0 : row];
-}
+template <class P> constexpr size_t step = __is_empty(Bare<P>) ? 0 : 1;
 
 template <auto F, class Result, class Order, class... P> struct Runner;
 
@@ -78,14 +58,7 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
     // __restrict holds only for parameters, and only over code that is inlined before this function is.
     [[gnu::flatten]] static void rows(size_t row, size_t end,
                                       typename Restricted<typename ArgumentOf<P>::Source, disjoint>::Type... sources) {
-        for (; row < end; row++) static_cast<void>(F(at_row<P>(sources, row)...));
-    }
-
-    static uint32_t once(typename ArgumentOf<P>::Source... sources) {
-        if constexpr (answers)
-            return F(at_row<P>(sources, 0)...);
-        else
-            return static_cast<void>(F(at_row<P>(sources, 0)...)), 0;
+        for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
     }
 
     static uint32_t run(const molt_call* call) {
@@ -95,13 +68,17 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
                 const molt_span span = *reinterpret_cast<const molt_span*>(next);
                 const Context context{*call, reinterpret_cast<const Entity*>(call->base + span.entities), next + 2};
                 rows(span.first, size_t{span.first} + span.count,
-                     open_source<ArgumentOf<P>, I, Shape::columns_before(I)>(context)...);
+                     ArgumentOf<P>::open(
+                         context, ArgumentOf<P>::param.role <= Role::optional ? Shape::columns_before(I) : I)...);
             }
-            return 0;
         } else {
             [[maybe_unused]] const Context context{*call, nullptr, nullptr};
-            return once(ArgumentOf<P>::open(context, I)...);
+            if constexpr (answers)
+                return F(static_cast<P>(ArgumentOf<P>::open(context, I)[0])...);
+            else
+                static_cast<void>(F(static_cast<P>(ArgumentOf<P>::open(context, I)[0])...));
         }
+        return 0;
     }
 
 #if __cpp_rtti

@@ -1,0 +1,121 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"image"
+	"strings"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+)
+
+// Device owns the OpenGL objects of one picture. Its context must be current for every call.
+type Device struct {
+	DrawCalls, Triangles int // of the last picture
+
+	software           bool
+	maxTexels, maxSide int32
+	err                error // the first of this picture
+
+	target             *target
+	programs           map[shader]program
+	meshes             map[grid]*mesh
+	textures           map[string]uint32
+	placeholder, blank uint32
+	atlas              uint32
+	streams            []stream // one for each draw call, so that none waits for the one before
+}
+
+// stream is a buffer of instances, and the texture through which shaders read it.
+type stream struct{ buffer, texture uint32 }
+
+// NewDevice returns a device for the current context.
+func NewDevice() *Device {
+	d := &Device{
+		target: newTarget(), placeholder: newImage(checkerboard()), blank: newImage(image.NewRGBA(image.Rect(0, 0, 1, 1))),
+		programs: map[shader]program{}, meshes: map[grid]*mesh{}, textures: map[string]uint32{},
+	}
+	name := strings.ToLower(gl.GoStr(gl.GetString(gl.RENDERER)))
+	d.software = strings.Contains(name, "llvmpipe") || strings.Contains(name, "soft")
+	gl.GetIntegerv(gl.MAX_TEXTURE_BUFFER_SIZE, &d.maxTexels)
+	gl.GetIntegerv(gl.MAX_RENDERBUFFER_SIZE, &d.maxSide)
+	return d
+}
+
+// Close frees everything.
+func (d *Device) Close() {
+	d.target.free()
+	for _, p := range d.programs {
+		gl.DeleteProgram(uint32(p))
+	}
+	for _, m := range d.meshes {
+		m.free()
+	}
+	textures := []uint32{d.placeholder, d.blank, d.atlas}
+	for _, id := range d.textures {
+		textures = append(textures, id)
+	}
+	for _, s := range d.streams {
+		gl.DeleteBuffers(1, &s.buffer)
+		textures = append(textures, s.texture)
+	}
+	gl.DeleteTextures(int32(len(textures)), &textures[0])
+}
+
+// use makes a program current, linking it the first time, and gives it the view.
+func (d *Device) use(s shader, p *Picture) program {
+	id, known := d.programs[s]
+	if !known && d.err == nil {
+		if id, d.err = s.link(); d.err == nil {
+			d.programs[s] = id
+		}
+	}
+	if d.err != nil {
+		return 0
+	}
+	gl.UseProgram(uint32(id))
+	view, projection := p.View.Matrices()
+	both := projection.Mul4(view)
+	gl.UniformMatrix4fv(id.uniform("viewProjection"), 1, false, &both[0])
+	id.setVector("eye", p.View.Eye)
+	id.setVector("forward", p.View.Forward)
+	id.setVector("screen", [3]float32{float32(p.Width), float32(p.Height), p.Scale})
+	gl.Uniform1f(id.uniform("perspective"), -projection.At(3, 2))
+	return id
+}
+
+// draw draws a mesh for each instance. It takes one call, unless the driver's largest buffer cannot hold them.
+func draw[T any](d *Device, p program, g grid, instances []T) {
+	if d.err != nil {
+		return
+	}
+	m := d.meshes[g]
+	if m == nil {
+		m = newMesh(g)
+		d.meshes[g] = m
+	}
+	gl.BindVertexArray(m.array)
+	gl.ActiveTexture(gl.TEXTURE0 + instanceUnit)
+	texels := int(unsafe.Sizeof(instances[0])) / 16
+	for len(instances) > 0 {
+		n := min(len(instances), int(d.maxTexels)/texels)
+		if d.DrawCalls == len(d.streams) {
+			var s stream
+			gl.GenBuffers(1, &s.buffer)
+			gl.GenTextures(1, &s.texture)
+			d.streams = append(d.streams, s)
+		}
+		s := d.streams[d.DrawCalls]
+		upload(gl.TEXTURE_BUFFER, s.buffer, instances[:n], gl.STREAM_DRAW)
+		gl.BindTexture(gl.TEXTURE_BUFFER, s.texture)
+		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32UI, s.buffer)
+		copies := min(m.copies, n)
+		gl.Uniform3i(p.uniform("range"), int32(n), int32(texels), int32(copies))
+		gl.DrawElementsInstanced(gl.TRIANGLES, int32(copies*m.indexes), gl.UNSIGNED_SHORT, nil, int32((n+copies-1)/copies))
+		d.DrawCalls++
+		d.Triangles += n * m.indexes / 3
+		instances = instances[n:]
+	}
+	gl.ActiveTexture(gl.TEXTURE0)
+}

@@ -1,0 +1,148 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/render/internal/prepare"
+	"github.com/molt-engine/molt/render/internal/scene"
+	"github.com/molt-engine/molt/render/internal/text"
+)
+
+// The triangles that one kind of shape may take before it gets a coarser mesh.
+const (
+	hardwareBudget = 4_000_000
+	softwareBudget = 100_000
+)
+
+// Picture is everything that goes into one picture.
+type Picture struct {
+	Width, Height int
+	Scale         float32
+	Still         bool // quality matters more than time
+
+	View           *scene.View
+	Light          builtin.Light
+	Lists          *prepare.Lists
+	Grid, Outlines []prepare.Line
+	GridCentre     mgl32.Vec3
+	Text           *text.Page
+}
+
+// Draw draws a picture offscreen. It leaves the window's framebuffer bound, with no depth test, culling or blending.
+func (d *Device) Draw(p *Picture) error {
+	if max(p.Width, p.Height) > int(d.maxSide) {
+		return fmt.Errorf("a picture of %d by %d pixels is too large: this driver allows %d a side",
+			p.Width, p.Height, d.maxSide)
+	}
+	d.DrawCalls, d.Triangles, d.err = 0, 0, nil
+	samples, budget := int32(4), hardwareBudget
+	if d.software && !p.Still {
+		samples, budget = 0, softwareBudget
+	}
+	defer gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	if err := d.target.bind(int32(p.Width), int32(p.Height), samples); err != nil {
+		return err
+	}
+	gl.Disable(gl.SCISSOR_TEST)
+	gl.Disable(gl.BLEND)
+	gl.Enable(gl.DEPTH_TEST)
+	gl.DepthFunc(gl.LEQUAL)
+	gl.DepthMask(true)
+	background := p.View.Lens.Background
+	gl.ClearColor(background.R, background.G, background.B, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	for kind, shapes := range p.Lists.Opaque {
+		d.drawShapes(p, shapes, kind, budget)
+	}
+
+	gl.DepthMask(false)
+	gl.Enable(gl.BLEND)
+	gl.BlendEquation(gl.FUNC_ADD)
+	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	d.drawLines(p, p.Grid)
+	d.drawSprites(p)
+	d.drawShapes(p, p.Lists.Translucent, anyShape, budget)
+	d.drawLines(p, p.Lists.Lines)
+
+	gl.DepthMask(true)
+	gl.Disable(gl.DEPTH_TEST)
+	d.target.resolve()
+	d.drawLines(p, p.Outlines)
+	if len(p.Text.Quads) > 0 {
+		d.bindAtlas(p.Text.Atlas)
+		draw(d, d.use(shader{source: &textSource}, p), square, p.Text.Quads)
+	}
+	gl.Disable(gl.BLEND)
+	gl.BindVertexArray(0)
+	gl.UseProgram(0)
+	return d.err
+}
+
+func (d *Device) drawShapes(p *Picture, shapes []prepare.Shape, variant, budget int) {
+	if len(shapes) == 0 {
+		return
+	}
+	g, variant := chooseMesh(variant, len(shapes), budget)
+	id := d.use(shader{&shapeSource, variant}, p)
+
+	light, usual := p.Light, builtin.DefaultLight
+	direction := scene.Vec(light.Direction)
+	if length := direction.Len(); !(length > 1e-9 && length < 1e18) {
+		direction = scene.Vec(usual.Direction)
+	}
+	color := mgl32.Vec3{linear(light.Color.R), linear(light.Color.G), linear(light.Color.B)}
+	id.setVector("toLight", direction.Normalize().Mul(-1))
+	id.setVector("lightColor", color.Mul(scene.Within(max(light.Intensity, 0), 0, 1e6, usual.Intensity)))
+	id.setVector("ambient", mgl32.Vec3{1, 1, 1}.Mul(scene.Within(max(light.Ambient, 0), 0, 1e6, usual.Ambient)))
+
+	// The other meshes have only faces that are turned to the eye.
+	if g != square && g != cubeFront {
+		gl.Enable(gl.CULL_FACE)
+		defer gl.Disable(gl.CULL_FACE)
+	}
+	draw(d, id, g, shapes)
+}
+
+func linear(srgb float32) float32 {
+	if !(srgb > 0.04045) {
+		return scene.Within(srgb, 0, 1, 0) / 12.92
+	}
+	return float32(math.Pow((float64(min(srgb, 1))+0.055)/1.055, 2.4))
+}
+
+func (d *Device) drawSprites(p *Picture) {
+	for _, run := range p.Lists.Runs {
+		if run.Count == 0 {
+			continue
+		}
+		id := d.use(shader{&spriteSource, len(run.Textures)}, p)
+		var broken [prepare.Slots]float32
+		for slot, i := range run.Textures {
+			texture, loaded := d.textures[p.Lists.Textures[i]]
+			if !loaded {
+				texture = d.blank
+			} else if texture == d.placeholder {
+				broken[slot] = 1
+			}
+			gl.ActiveTexture(gl.TEXTURE0 + uint32(slot))
+			gl.BindTexture(gl.TEXTURE_2D, texture)
+		}
+		gl.Uniform1fv(id.uniform("broken"), int32(len(run.Textures)), &broken[0])
+		draw(d, id, square, p.Lists.Sprites[run.First:][:run.Count])
+	}
+}
+
+func (d *Device) drawLines(p *Picture, lines []prepare.Line) {
+	if len(lines) > 0 {
+		id := d.use(shader{source: &lineSource}, p)
+		id.setVector("fadeCentre", p.GridCentre)
+		draw(d, id, square, lines)
+	}
+}

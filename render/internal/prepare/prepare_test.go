@@ -1,0 +1,102 @@
+package prepare
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/render/internal/scene"
+)
+
+func TestSortIsStable(t *testing.T) {
+	var s sorter[int]
+	rapid.Check(t, func(t *rapid.T) {
+		keys := rapid.SliceOf(rapid.Uint64()).Draw(t, "keys")
+		items := make([]int, len(keys))
+		for i := range items {
+			items[i] = i
+		}
+		want := slices.Clone(items)
+		slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+		if got := s.sort(items, keys); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestCullingKeepsWhateverHasACornerInView(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		number := func() float32 { return float32(rapid.IntRange(-200, 200).Draw(t, "number")) / 10 }
+		place := func() builtin.Transform {
+			return builtin.Transform{
+				Position: builtin.Vec3{X: number(), Y: number(), Z: number()},
+				Rotation: builtin.Quat{X: number(), Y: number(), Z: number(), W: number()},
+				Scale:    builtin.Vec3{X: number(), Y: number(), Z: number()},
+			}
+		}
+		camera, box := scene.Camera{Transform: place(), Lens: builtin.DefaultCamera}, place()
+		camera.Lens.Projection = builtin.Projection(rapid.IntRange(0, 1).Draw(t, "projection"))
+		v := scene.NewView(camera, 200, 100)
+		var l Lists
+		l.Fill(&scene.Frame{Batches: []scene.Batch{
+			{Transforms: []builtin.Transform{box}, Shapes: []builtin.Shape{builtin.DefaultShape}},
+		}}, &v)
+		for _, corner := range scene.Corners(box) {
+			if x, y, ok := v.Project(corner); ok && x > 1 && x < 199 && y > 1 && y < 99 && l.Culled > 0 {
+				t.Fatalf("culled, with a corner at %v, %v", x, y)
+			}
+		}
+	})
+}
+
+// BenchmarkPrepare reports the time to prepare 100,000 visible instances over the time to copy their columns.
+func BenchmarkPrepare(b *testing.B) {
+	const n = 100_000
+	for _, name := range []string{"shapes", "sprites", "sprites-in-shuffled-layers"} {
+		b.Run(name, func(b *testing.B) {
+			batch, random := scene.Batch{Strings: schema.NewHeap(16 * n)}, rand.New(rand.NewPCG(1, 2))
+			for i := range n {
+				t := builtin.Identity
+				t.Position = builtin.Vec3{X: random.Float32(), Y: random.Float32(), Z: -10}
+				batch.Transforms = append(batch.Transforms, t)
+				if name == "shapes" {
+					batch.Shapes = append(batch.Shapes, builtin.Shape{Kind: builtin.ShapeKind(i % 4), Color: builtin.White})
+					continue
+				}
+				var ref [schema.RefSize]byte
+				if err := batch.Strings.SetString(ref[:], "art/boid.png"); err != nil {
+					b.Fatal(err)
+				}
+				s := builtin.DefaultSprite
+				if s.Texture = schema.ReadRef(ref[:]); name != "sprites" {
+					s.Layer = random.Int32N(4)
+				}
+				batch.Sprites = append(batch.Sprites, s)
+			}
+			f, v := scene.Frame{Batches: []scene.Batch{batch}}, scene.NewView(scene.Camera{}, 1280, 720)
+			transforms, shapes, sprites := slices.Clone(batch.Transforms), slices.Clone(batch.Shapes), slices.Clone(batch.Sprites)
+			var l Lists
+			preparing, copying := time.Hour, time.Hour // the best of each, which other work disturbs least
+			for b.Loop() {
+				start := time.Now()
+				l.Fill(&f, &v)
+				middle := time.Now()
+				copy(transforms, batch.Transforms)
+				copy(shapes, batch.Shapes)
+				copy(sprites, batch.Sprites)
+				preparing, copying = min(preparing, middle.Sub(start)), min(copying, time.Since(middle))
+			}
+			if l.Culled != 0 {
+				b.Fatalf("%d were culled", l.Culled)
+			}
+			b.ReportMetric(float64(preparing)/float64(copying), "x-copy")
+			b.ReportMetric(float64(preparing)/n, "ns/instance")
+		})
+	}
+}

@@ -1,0 +1,56 @@
+package scene
+
+import (
+	"unsafe"
+
+	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/store"
+)
+
+const commandsCell = "events:molt::DrawCommand"
+
+// Extract returns what a snapshot has to draw. It copies no column, so the frame is valid for as long as the snapshot
+// is held. A nil snapshot is an empty world.
+func Extract(s *store.Snapshot) *Frame {
+	f := &Frame{Light: builtin.DefaultLight}
+	if s == nil {
+		return f
+	}
+	lit := false
+	for _, table := range s.Tables() {
+		transforms, _ := column[builtin.Transform](table, builtin.WorldTransformType)
+		if lights, _ := column[builtin.Light](table, builtin.LightType); len(lights) > 0 && !lit {
+			f.Light, lit = lights[0], true
+		}
+		if cameras, _ := column[builtin.Camera](table, builtin.CameraType); len(cameras) > 0 && f.Camera == nil {
+			f.Camera = &Camera{Transform: builtin.Identity, Lens: cameras[0]}
+			if len(transforms) > 0 {
+				f.Camera.Transform = transforms[0]
+			}
+		}
+		if len(transforms) > 0 {
+			b := Batch{Entities: table.Entities(), Transforms: transforms}
+			b.Shapes, _ = column[builtin.Shape](table, builtin.ShapeType)
+			b.Sprites, b.Strings = column[builtin.Sprite](table, builtin.SpriteType)
+			f.Batches = append(f.Batches, b)
+		}
+	}
+	if cell, ok := s.Cell(commandsCell); ok && len(cell.Bytes()) >= schema.RefSize {
+		list, err := cell.Heap().Contents(cell.Bytes(), builtin.DrawCommandType.Size)
+		aligned := schema.ReadRef(cell.Bytes()).Offset%uint64(unsafe.Alignof(builtin.DrawCommand{})) == 0
+		if err == nil && aligned {
+			f.Commands, f.Strings = arena.Cast[builtin.DrawCommand](list), cell.Heap()
+		}
+	}
+	return f
+}
+
+func column[T any](table *store.SavedTable, t *schema.Type) ([]T, *schema.Heap) {
+	c, ok := table.Column(t.Name)
+	if !ok || len(c.Bytes()) != t.Size*len(table.Entities()) {
+		return nil, nil
+	}
+	return arena.Cast[T](c.Bytes()), c.Heap()
+}

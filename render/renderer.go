@@ -1,0 +1,114 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+	"time"
+
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/render/internal/gpu"
+	"github.com/molt-engine/molt/render/internal/prepare"
+	"github.com/molt-engine/molt/render/internal/scene"
+	"github.com/molt-engine/molt/render/internal/text"
+	"github.com/molt-engine/molt/render/internal/texture"
+)
+
+// Renderer draws snapshots into a picture of its own, offscreen. The OpenGL context in which it was made must be
+// current for every call.
+type Renderer struct {
+	device   *gpu.Device
+	textures *texture.Loader
+	report   func(error)
+
+	lists   prepare.Lists
+	page    *text.Page
+	framing scene.Framing
+	framed  time.Time
+	view    *View
+}
+
+// New returns a renderer for the project in dir. Draw calls report, unless it is nil, once for each texture that
+// turns out to be missing or broken.
+func New(dir string, report func(error)) (*Renderer, error) {
+	page, err := text.NewPage()
+	if err != nil {
+		return nil, err
+	}
+	return &Renderer{
+		device: gpu.NewDevice(), textures: texture.NewLoader(dir), report: report, page: page,
+		view: NewView(Camera{Transform: builtin.Identity, Lens: builtin.DefaultCamera}, 1, 1),
+	}, nil
+}
+
+// Close frees the renderer. Call it once, before closing the window.
+func (r *Renderer) Close() {
+	r.textures.Close()
+	r.device.Close()
+}
+
+// Draw draws a snapshot, or an empty world for nil, and keeps no hold on it. For a size of zero, which a minimised
+// window has, it does nothing. It leaves the window's framebuffer bound.
+func (r *Renderer) Draw(s *store.Snapshot, o Options) error { return r.draw(scene.Extract(s), o) }
+
+func (r *Renderer) draw(f *scene.Frame, o Options) error {
+	if o.Width <= 0 || o.Height <= 0 {
+		return nil
+	}
+	scale := scene.Within(o.Scale, 0.1, 100, 1)
+	r.view = NewView(r.camera(f, o), float32(o.Width)/scale, float32(o.Height)/scale)
+	view := &r.view.fitted
+
+	r.lists.Fill(f, view)
+	r.page.Fill(f, view, o.Overlay, scale)
+	for _, news := range r.textures.Want(r.lists.Textures, o.Still) {
+		r.device.SetTexture(news)
+		if news.Err != nil && r.report != nil {
+			r.report(news.Err)
+		}
+	}
+	p := gpu.Picture{
+		Width: o.Width, Height: o.Height, Scale: scale, Still: o.Still,
+		View: view, Light: f.Light, Lists: &r.lists, Text: r.page, Outlines: prepare.Outlines(f, view, o.Selected),
+	}
+	if o.Grid == GridXY || o.Grid == GridXZ {
+		p.Grid, p.GridCentre = prepare.Grid(view, int(o.Grid)) // each is numbered as its second axis
+	}
+	return r.device.Draw(&p)
+}
+
+func (r *Renderer) camera(f *scene.Frame, o Options) Camera {
+	switch {
+	case o.Camera != nil:
+		return *o.Camera
+	case f.Camera != nil:
+		return Camera(*f.Camera)
+	case o.Still:
+		r.framing = scene.Framing{}
+	}
+	elapsed := time.Since(r.framed)
+	r.framed = time.Now()
+	return Camera(r.framing.Camera(f.Bounds(), float32(o.Width)/float32(o.Height), elapsed))
+}
+
+// Present copies the picture to the window's framebuffer.
+func (r *Renderer) Present() { r.device.Present() }
+
+// Texture returns the OpenGL texture that holds the picture, bottom row first. It is the same for every size.
+func (r *Renderer) Texture() uint32 { return r.device.Texture() }
+
+// Image returns a copy of the picture.
+func (r *Renderer) Image() *image.RGBA { return r.device.Image() }
+
+// View returns the view of the last picture.
+func (r *Renderer) View() *View { return r.view }
+
+// Stats describes the last picture.
+func (r *Renderer) Stats() Stats {
+	drawn := len(r.lists.Sprites) + len(r.lists.Translucent)
+	for _, shapes := range r.lists.Opaque {
+		drawn += len(shapes)
+	}
+	return Stats{DrawCalls: r.device.DrawCalls, Triangles: r.device.Triangles, Drawn: drawn, Culled: r.lists.Culled}
+}

@@ -1,0 +1,46 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/render/internal/scene"
+)
+
+// View relates the pixels of a picture to the world.
+type View struct {
+	camera Camera
+	fitted scene.View
+}
+
+// NewView returns the view of a camera in a picture of this size.
+func NewView(c Camera, width, height float32) *View {
+	return &View{camera: c, fitted: scene.NewView(scene.Camera(c), width, height)}
+}
+
+// Camera returns the camera that the view was made from.
+func (v *View) Camera() Camera { return v.camera }
+
+// Matrices returns OpenGL's matrices from the world to the camera's space, and from there to clip space.
+func (v *View) Matrices() (view, projection mgl32.Mat4) { return v.fitted.Matrices() }
+
+// OnPlane returns the point of the plane z = 0 that is seen at a pixel, if there is one.
+func (v *View) OnPlane(x, y float32) (builtin.Vec2, bool) { return v.fitted.OnPlane(x, y) }
+
+// Pick returns the entity that is drawn on top at a pixel. A sprite counts as its whole rectangle.
+func (v *View) Pick(s *store.Snapshot, x, y float32) (store.Entity, bool) {
+	return scene.Extract(s).Pick(&v.fitted, x, y)
+}
+
+// Bounds returns the corners of the box around these entities, or if none is given, around all that is drawn.
+// An entity with no shape or sprite counts as a point. ok is false if there is nothing to measure.
+func Bounds(s *store.Snapshot, entities ...store.Entity) (low, high mgl32.Vec3, ok bool) {
+	var box scene.Box
+	if f := scene.Extract(s); len(entities) == 0 {
+		box = f.Bounds()
+	} else {
+		box = f.BoundsOf(entities)
+	}
+	return box.Min, box.Max, box.Filled
+}

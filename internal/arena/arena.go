@@ -1,0 +1,115 @@
+// Package arena is a block of shared memory outside the Go heap that a runner process can map too. It is reserved
+// whole and never moves; pages cost memory only once they are touched.
+package arena
+
+import (
+	"os"
+	"runtime"
+	"unsafe"
+)
+
+// PageSize is the granularity of regions and large blocks. It is a multiple of every supported system's own.
+const PageSize = 64 << 10
+
+// Block is a range of an arena.
+type Block struct{ Offset, Size int }
+
+// End is the offset just past the block.
+func (b Block) End() int { return b.Offset + b.Size }
+
+// Arena is one mapping. Its owner must keep it reachable while any slice of it is in use.
+type Arena struct {
+	mapping
+	cleanup runtime.Cleanup
+}
+
+type mapping struct {
+	mem  []byte
+	file *os.File
+}
+
+func (m mapping) release() {
+	unmap(m.mem)
+	_ = m.file.Close()
+}
+
+// New reserves size bytes of zeros.
+func New(name string, size int) (*Arena, error) {
+	file, err := createShared(name, size)
+	if err != nil {
+		return nil, err
+	}
+	return Map(file, size)
+}
+
+// Map maps an arena that another process made, and takes over the file.
+func Map(file *os.File, size int) (*Arena, error) {
+	mem, err := mapShared(file, size)
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	a := &Arena{mapping: mapping{mem, file}}
+	a.cleanup = runtime.AddCleanup(a, mapping.release, a.mapping)
+	return a, nil
+}
+
+// Close unmaps the arena. Every slice of it becomes invalid.
+func (a *Arena) Close() {
+	if a.mem != nil {
+		a.cleanup.Stop()
+		a.release()
+		a.mem = nil
+	}
+}
+
+// File is what another process passes to Map.
+func (a *Arena) File() *os.File { return a.file }
+
+// Size is the length of the reservation.
+func (a *Arena) Size() int { return len(a.mem) }
+
+// Address is where the arena starts in this process.
+func (a *Arena) Address() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(a.mem))) }
+
+// Bytes returns the memory of a block.
+func (a *Arena) Bytes(b Block) []byte { return a.mem[b.Offset:b.End():b.End()] }
+
+// Prefault maps a block's pages into this process, so that the first touch is not paid for during a tick. Any
+// goroutine may call it.
+func (a *Arena) Prefault(b Block) {
+	start := b.Offset &^ (os.Getpagesize() - 1)
+	populate(a.mem[start:b.End()])
+}
+
+// Discard gives the whole pages within a block back to the system. Their contents are lost.
+func (a *Arena) Discard(b Block) {
+	start, end := RoundUp(b.Offset), b.End()&^(PageSize-1)
+	if start < end {
+		discard(a.mem[start:end])
+	}
+}
+
+// Protect limits this process's access to a block of whole pages: to reading, or to nothing.
+func (a *Arena) Protect(b Block, readable bool) error { return protect(a.Bytes(b), readable) }
+
+// At returns the T at an offset, which must be aligned for it. T holds no Go pointers.
+func At[T any](a *Arena, offset int) *T {
+	var zero T
+	return (*T)(unsafe.Pointer(unsafe.SliceData(a.mem[offset : offset+int(unsafe.Sizeof(zero))])))
+}
+
+// Cast views bytes, which must be aligned for T, as a slice of it. T holds no Go pointers, and is not empty.
+func Cast[T any](b []byte) []T {
+	var zero T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(zero)))
+}
+
+// BytesOf views a slice as its bytes.
+func BytesOf[T any](values []T) []byte {
+	var zero T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(zero)))
+}
+
+// RoundUp rounds n up to whole pages.
+func RoundUp(n int) int { return (n + PageSize - 1) &^ (PageSize - 1) }

@@ -1,0 +1,70 @@
+package arena
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+func createShared(name string, size int) (*os.File, error) {
+	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
+	if err != nil {
+		return nil, fmt.Errorf("cannot create shared memory: %w", err)
+	}
+	file := os.NewFile(uintptr(fd), name)
+	err = file.Truncate(int64(size))
+	if err == nil {
+		// A runner that could shrink the file would crash the engine at its next read.
+		_, err = unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_GROW|unix.F_SEAL_SEAL)
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, fmt.Errorf("cannot size shared memory to %d MB: %w", size>>20, err)
+	}
+	return file, nil
+}
+
+func mapShared(file *os.File, size int) ([]byte, error) {
+	mem, err := unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_NORESERVE)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reserve %d MB of address space: %w. Lower limits.memory in molt.toml", size>>20, err)
+	}
+	// A core dump would otherwise touch the whole reservation.
+	_ = unix.Madvise(mem, unix.MADV_DONTDUMP)
+	return mem, nil
+}
+
+func unmap(mem []byte) { _ = unix.Munmap(mem) }
+
+// populate is only a hint: kernels before 5.14 refuse it, and the pages then come on first touch.
+func populate(mem []byte) { _ = unix.Madvise(mem, unix.MADV_POPULATE_WRITE) }
+
+func discard(mem []byte) { _ = unix.Madvise(mem, unix.MADV_REMOVE) }
+
+func protect(mem []byte, readable bool) error {
+	if readable {
+		return unix.Mprotect(mem, unix.PROT_READ)
+	}
+	return unix.Mprotect(mem, unix.PROT_NONE)
+}
+
+// AddressSpace is how much this process may map in all, as `ulimit -v` sets it.
+func AddressSpace() int {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil {
+		return math.MaxInt
+	}
+	return int(min(limit.Cur, math.MaxInt))
+}
+
+// PreferHugePages asks for a large buffer in the Go heap to be backed by huge pages, which are cheaper to fault in
+// and to copy to.
+func PreferHugePages(buffer []byte) {
+	skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(buffer))) & (PageSize - 1))
+	if skip < len(buffer) {
+		_ = unix.Madvise(buffer[skip:], unix.MADV_HUGEPAGE)
+	}
+}

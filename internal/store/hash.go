@@ -1,0 +1,35 @@
+package store
+
+import "github.com/molt-engine/molt/internal/schema"
+
+// Hash sums up the ids and live field values of the world. It does not depend on the order of rows, tables or fields,
+// on the tick, or on dormant data.
+func (s *Store) Hash() uint64 {
+	var sum uint64
+	for _, t := range s.tables[1:] {
+		for _, e := range t.entities {
+			sum += Mix(uint64(e))
+		}
+		for i := range t.columns {
+			c := &t.columns[i]
+			name := s.components[c.ID].hash
+			for row, e := range t.entities {
+				seed := Mix(name + uint64(e))
+				sum += Mix(seed ^ c.Type.Hash(c.Value(row), s.heap, 0))
+			}
+		}
+	}
+	for _, c := range s.cells {
+		if !c.Private {
+			sum += Mix(Mix(schema.NameHash(c.Name)) ^ c.Type.Hash(c.Read(), s.heap, 0))
+		}
+	}
+	return sum
+}
+
+// Mix scrambles x, one to one, with the finaliser of SplitMix64.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

@@ -92,7 +92,7 @@ func keyLines(data []byte) map[string]int {
 }
 
 var (
-	pathKeys = []string{"scene", "scripts", "sources", "include", "library"}
+	pathKeys = []string{"scene", "scripts", "sources", "include", "library", "libs"}
 
 	// A comment, a key, a literal string or a basic string. In the last, \" before the end of a value ends it.
 	token = regexp.MustCompile(`(?m)#.*|(\w+)[ \t]*=|'[^'\n]*'|"[^"\n]*\\"[ \t]*(?:[,\]]|$)|"(?:[^"\\\n]|\\.)*"`)

@@ -47,11 +47,10 @@ type preludeScanner struct {
 }
 
 var (
-	// Strings are matched so that a comment's opening inside one is passed over.
-	commentOrString = regexp.MustCompile(`//(?:[^\\\n]|\\\r?\n|\\)*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|'"'`)
-	includeLine     = regexp.MustCompile(`^#\s*include\s*(?:<([^>]+)>|"([^"]+)")$`)
-	pragmaOnce      = regexp.MustCompile(`^#\s*pragma\s+once$`)
-	includeGuard    = regexp.MustCompile(`^#\s*ifndef\s+(\w+)\n#\s*define\s+(\w+)(?:\s+1)?\n#\s*endif$`)
+	spliceLines  = strings.NewReplacer("\\\r\n", "", "\\\n", "")
+	includeLine  = regexp.MustCompile(`^#\s*include\s*(?:<([^>]+)>|"([^"]+)")$`)
+	pragmaOnce   = regexp.MustCompile(`^#\s*pragma\s+once$`)
+	includeGuard = regexp.MustCompile(`^#\s*ifndef\s+(\w+)\n#\s*define\s+(\w+)(?:\s+1)?\n#\s*endif$`)
 )
 
 // scan collects the includes at the top of a file. It reports whether the includer's next ones may be collected too,
@@ -110,19 +109,13 @@ func (s *preludeScanner) follow(name string, quoted bool, includer string) bool 
 // significantLines returns a file's lines, trimmed, without comments or empty ones. It reports whether that is all
 // of the file: only the start of a long one is looked at.
 func significantLines(path string) (lines []string, whole bool) {
-	const longest = 32 << 10
+	const longest = 128 << 10
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, false
 	}
 	text := strings.TrimPrefix(string(data[:min(len(data), longest)]), "\uFEFF")
-	text = commentOrString.ReplaceAllStringFunc(text, func(found string) string {
-		if found[0] == '/' {
-			return " "
-		}
-		return found
-	})
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(stripComments(spliceLines.Replace(text))) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
@@ -131,4 +124,37 @@ func significantLines(path string) (lines []string, whole bool) {
 		return append(lines, "#unread"), false
 	}
 	return lines, true
+}
+
+func stripComments(text string) string {
+	var kept strings.Builder
+	for {
+		i := strings.IndexAny(text, `/"'`)
+		if i < 0 {
+			return kept.String() + text
+		}
+		kept.WriteString(text[:i])
+		switch text = text[i:]; {
+		case strings.HasPrefix(text, "//"):
+			_, text, _ = strings.Cut(text, "\n")
+			kept.WriteByte('\n')
+		case strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text[2:], "*/")
+			kept.WriteByte(' ')
+		default:
+			// A literal is passed over, as it may hold the opening of a comment.
+			end := 1
+			for ; text[0] != '/' && end < len(text) && text[end] != '\n'; end++ {
+				if text[end] == '\\' {
+					end++
+				} else if text[end] == text[0] {
+					end++
+					break
+				}
+			}
+			end = min(end, len(text))
+			kept.WriteString(text[:end])
+			text = text[end:]
+		}
+	}
 }

@@ -1,0 +1,196 @@
+package watch
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+type fixture struct {
+	*testing.T
+	*Watcher
+	base string // holds the project, game/, and what is outside it
+}
+
+func watching(t *testing.T) fixture {
+	t.Parallel()
+	f := fixture{T: t, base: t.TempDir()}
+	f.write("game/a.cpp", "a")
+	f.write("game/src/deep/b.cpp", "b")
+	var err error
+	f.Watcher, err = New(f.path("game"))
+	f.must(err)
+	t.Cleanup(func() { f.Close() })
+	return f
+}
+
+func (f fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f fixture) path(name string) string { return filepath.Join(f.base, name) }
+
+func (f fixture) write(name, text string) {
+	f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o777))
+	f.must(os.WriteFile(f.path(name), []byte(text), 0o666))
+}
+
+func (f fixture) rename(from, to string) { f.must(os.Rename(f.path(from), f.path(to))) }
+
+func (f fixture) remove(name string) { f.must(os.RemoveAll(f.path(name))) }
+
+func (f fixture) next() time.Time {
+	f.Helper()
+	select {
+	case at := <-f.Changes():
+		return at
+	case <-time.After(20 * time.Second):
+		f.Fatal("no change was reported")
+		return time.Time{}
+	}
+}
+
+// silent checks that nothing is reported within the longest time that the watcher holds a change back.
+func (f fixture) silent() {
+	f.Helper()
+	select {
+	case <-f.Changes():
+		f.Fatal("a change was reported")
+	case <-time.After(2 * grace):
+	}
+}
+
+func (f fixture) once() {
+	f.Helper()
+	f.next()
+	f.silent()
+}
+
+func TestEachWayOfSavingIsOneChange(t *testing.T) {
+	f := watching(t)
+	before := time.Now()
+	f.write("game/a.cpp", "in place")
+	if at := f.next(); at.Before(before) || at.After(time.Now()) {
+		t.Errorf("the change is dated %v, and the save began at %v", at, before)
+	}
+	f.silent()
+	f.write("game/a.cpp.tmp", "by rename")
+	f.rename("game/a.cpp.tmp", "game/a.cpp")
+	f.once()
+	f.rename("game/a.cpp", "game/a.cpp~")
+	f.write("game/a.cpp", "by moving away")
+	f.remove("game/a.cpp~")
+	f.once()
+}
+
+func TestHalfDoneSaveIsHeldBack(t *testing.T) {
+	f := watching(t)
+	for _, begin := range []func(){func() { f.write("game/a.cpp", "") }, func() { f.remove("game/a.cpp") }} {
+		before := time.Now()
+		begin()
+		if f.next(); time.Since(before) < grace {
+			t.Errorf("reported after %v, before an editor could finish", time.Since(before))
+		}
+	}
+}
+
+func TestNoiseIsNoChange(t *testing.T) {
+	f := watching(t)
+	for _, name := range []string{".a.cpp.swp", "a.cpp~", "#a.cpp#", ".#a.cpp", "4913", "scene.json", "build/x.cpp",
+		".molt/y.h", "art/tree.png"} {
+		f.write("game/"+name, "noise")
+	}
+	f.must(os.Chtimes(f.path("game/a.cpp"), time.Now(), time.Now().Add(time.Hour)))
+	f.write("game/src/deep/b.cpp", "b")
+	f.silent()
+	f.write("game/molt.toml", "seed = 1")
+	f.once()
+}
+
+func TestFoldersAreFollowedAsTheyComeAndGo(t *testing.T) {
+	f := watching(t)
+	for _, step := range []func(){
+		func() { f.write("game/new/er/c.lua", "c") },
+		func() { f.rename("game/src", "game/code") },
+		func() { f.write("game/code/deep/b.cpp", "renamed") },
+		func() { f.remove("game/code"); f.write("game/code/deep/b.cpp", "remade") },
+		func() { f.write("game/code/deep/b.cpp", "edited") },
+		func() { f.rename("game/code", "away") },
+		func() { f.must(os.Symlink("../away", f.path("game/linked"))) },
+		func() { f.write("away/deep/b.cpp", "behind a link") },
+		func() { f.remove("game/linked") },
+	} {
+		step()
+		f.once()
+	}
+}
+
+func TestOtherFilesAreFollowedWhereverTheyAre(t *testing.T) {
+	f := watching(t)
+	f.Also([]string{f.path("game/build/out/libai.so"), f.path("sdk/include/x.def"), f.path("game/a.cpp")})
+	f.silent()
+	for _, step := range []func(){
+		func() { f.write("game/build/out/libai.so", "1") },
+		func() { f.remove("game/build") },
+		func() { f.write("game/build/out/libai.so", "2") },
+		func() { f.write("sdk/include/x.def", "1") },
+		func() {
+			f.write("real/x", "2")
+			f.must(os.Symlink("../../real/x", f.path("l")))
+			f.rename("l", "sdk/include/x.def")
+		},
+		func() { f.write("real/x", "3") },
+	} {
+		step()
+		f.once()
+	}
+	f.write("sdk/include/unrelated.h", "1")
+	f.silent()
+}
+
+func TestFileWrittenBeforeItWasNamedIsNotMissed(t *testing.T) {
+	f := watching(t)
+	f.write("old.h", "1")
+	f.must(os.Chtimes(f.path("old.h"), time.Now(), time.Now().Add(-time.Hour)))
+	f.Also([]string{f.path("old.h")})
+	f.silent()
+	f.write("late.h", "1")
+	f.Also([]string{f.path("late.h")})
+	f.once()
+}
+
+func TestChangeLostToAFullQueueIsFound(t *testing.T) {
+	f := watching(t)
+	text, err := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
+	f.must(err)
+	room, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if f.must(err); room > 100_000 {
+		t.Skip("the queue is too long to fill")
+	}
+	f.write("game/1", "")
+	f.write("game/2", "")
+	f.mu.Lock() // the watcher takes no more events
+	for i := range room + 5000 {
+		f.must(os.Chmod(f.path("game/"+strconv.Itoa(1+i%2)), 0o644))
+	}
+	f.write("game/a.cpp", "z")
+	f.mu.Unlock()
+	f.next()
+}
+
+func TestPollingStandsInForWatches(t *testing.T) {
+	t.Parallel()
+	f := fixture{T: t, base: t.TempDir()}
+	f.Watcher = start(f.base, nil)
+	defer f.Close()
+	for _, text := range []string{"one", "three"} {
+		f.write("src/a.cpp", text)
+		f.next()
+	}
+}

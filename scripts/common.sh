@@ -1,0 +1,34 @@
+# Shared by the scripts in this folder. Moves to the root of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+say() { printf '== %s\n' "$*" >&2; }
+die() { printf '%s\n' "$*" >&2; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# Go's own installer leaves it here, and PATH to the user.
+have go || PATH=$PATH:/usr/local/go/bin
+
+# llvm_tool NAME prints the newest NAME on PATH that is version 16 or later, and fails if there is none.
+llvm_tool() {
+    local version
+    for version in {40..16}; do
+        if have "$1-$version"; then echo "$1-$version"; return; fi
+    done
+    have "$1" && [[ $("$1" --version) =~ version\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 16)) && echo "$1"
+}
+
+# with_cgo COMMAND... runs a command that builds the window or the editor. clang compiles their bindings several times
+# faster than gcc, but warns of each gcc option in them that it does not know.
+with_cgo() {
+    local cc cxx
+    if cc=$(llvm_tool clang) && cxx=$(llvm_tool clang++); then
+        { CC=$cc CXX=$cxx "$@" 2>&1 >&3 | quieten >&2; } 3>&1
+    else
+        "$@"
+    fi
+}
+
+quieten() {
+    grep --line-buffered -Ev 'Wunknown-warning-option|^[0-9]+ warnings? generated|^# github.com/AllenDang/' || true
+}

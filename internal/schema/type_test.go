@@ -36,9 +36,9 @@ func TestHashSeesValuesAndNothingElse(t *testing.T) {
 }
 
 func BenchmarkHash(b *testing.B) {
-	value, state := make([]byte, vec3.Size), uint64(0)
+	value := make([]byte, vec3.Size)
 	for b.Loop() {
-		state = vec3.Hash(value, nil, state)
+		vec3.Hash(value, nil, 0)
 	}
 }
 

@@ -195,8 +195,8 @@ func (s *Scanner) digits() bool {
 	return found
 }
 
-// TooDeep returns the error for a value that exceeds its allowance of nesting.
-func TooDeep(offset int) error { return Errorf(offset, "objects and arrays are nested too deeply.") }
+// TooDeep is the message for a value that exceeds its allowance of nesting.
+const TooDeep = "objects and arrays are nested too deeply."
 
 // Skip checks and consumes a value that holds at most depth levels of objects and arrays.
 func (s *Scanner) Skip(depth int) (err error) {
@@ -204,7 +204,7 @@ func (s *Scanner) Skip(depth int) (err error) {
 	case c == '"':
 		_, err = s.Text()
 	case (c == '{' || c == '[') && depth <= 0:
-		err = TooDeep(s.Pos)
+		err = Errorf(s.Pos, TooDeep)
 	case c == '{':
 		err = s.Object(func([]byte, int) error { return s.Skip(depth - 1) })
 	case c == '[':

@@ -290,7 +290,9 @@ func BenchmarkCrowd(b *testing.B) {
 				if p := vec(float32(i%400), float32(i/400), 0); name == "sprites" {
 					s.sprite("a.png", white, p, 1.5)
 				} else {
-					s.shape(builtin.ShapeKind(kind), white, at(p, vec(1.5, 1.5, 1.5)))
+					tilted := at(p, vec(1.5, 1.5, 1.5))
+					tilted.Rotation = builtin.Quat{X: 0.5, Y: 0.2, W: 1}
+					s.shape(builtin.ShapeKind(kind), white, tilted)
 				}
 			}
 			s.Camera, s.options = nil, Options{Width: 1280, Height: 720}

@@ -17,6 +17,8 @@ type grid struct {
 	divisions [3]int
 }
 
+const allFaces = 0b111111
+
 var (
 	square    = grid{faces: 0b010, divisions: [3]int{1, 1, 1}}
 	cubeFront = grid{faces: 0b111, divisions: [3]int{1, 1, 1}}
@@ -39,9 +41,9 @@ func chooseMesh(variant, count, budget int) (grid, int) {
 	}
 	var g grid
 	for _, n := range [...]int{16, 8, 4, 2} {
-		g = grid{faces: 0b111111, divisions: [3]int{n, n, n}}
+		g = grid{faces: allFaces, divisions: [3]int{n, n, n}}
 		if variant == int(builtin.Cylinder) {
-			g.divisions[1] = 1
+			g.faces, g.divisions[1] = cubeFront.faces, 1
 		}
 		if n == 2 && variant == int(builtin.Sphere) {
 			return square, impostor

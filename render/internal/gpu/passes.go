@@ -103,7 +103,7 @@ func (d *Device) drawShapes(p *Picture, shapes []prepare.Shape, variant, budget 
 	id.setVector("ambient", mgl32.Vec3{1, 1, 1}.Mul(scene.Within(max(light.Ambient, 0), 0, 1e6, usual.Ambient)))
 
 	// The other meshes have only faces that are turned to the eye.
-	if g != square && g != cubeFront {
+	if g.faces == allFaces {
 		gl.Enable(gl.CULL_FACE)
 		defer gl.Disable(gl.CULL_FACE)
 	}

@@ -46,10 +46,10 @@ func (f *frustum) holds(x, y, depth float32) bool {
 	return x*x <= side && y*y <= side && depth >= f.near && depth <= f.far
 }
 
-// touches reports whether the sphere around a box of this size reaches into view.
-func (f *frustum) touches(x, y, depth float32, size builtin.Vec3) bool {
-	radius := float32(math.Sqrt(float64(size.X*size.X+size.Y*size.Y+size.Z*size.Z))) / 2
+// touches reports whether the sphere around a box reaches into view, given the square of the box's diagonal.
+func (f *frustum) touches(x, y, depth, diagonal float32) bool {
 	side := f.base + f.slope*depth
-	return scene.Abs(x) <= side+radius*f.reachX && scene.Abs(y) <= side+radius*f.reachY &&
+	radius := float32(math.Sqrt(float64(diagonal))) / 2
+	return max(x, -x) <= side+radius*f.reachX && max(y, -y) <= side+radius*f.reachY &&
 		depth+radius >= f.near && depth-radius <= f.far
 }

@@ -3,7 +3,7 @@ package prepare
 
 import (
 	"math"
-	"slices"
+	"unsafe"
 
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/render/internal/scene"
@@ -27,7 +27,7 @@ type Lists struct {
 	Culled      int
 
 	frustum               frustum
-	textures              textureIndex
+	textureIndex          map[string]int32
 	shapeKeys, spriteKeys []uint64
 	shapeSorter           sorter[Shape]
 	spriteSorter          sorter[Sprite]
@@ -40,7 +40,7 @@ func (l *Lists) Fill(f *scene.Frame, v *scene.View) {
 	}
 	l.Translucent, l.Sprites, l.Lines, l.Textures = l.Translucent[:0], l.Sprites[:0], l.Lines[:0], l.Textures[:0]
 	l.shapeKeys, l.spriteKeys, l.Culled = l.shapeKeys[:0], l.spriteKeys[:0], 0
-	l.textures.reset()
+	l.textureIndex = map[string]int32{}
 	l.frustum = newFrustum(v)
 	for i := range f.Batches {
 		b := &f.Batches[i]
@@ -56,42 +56,65 @@ func (l *Lists) Fill(f *scene.Frame, v *scene.View) {
 }
 
 func (l *Lists) addShapes(transforms []builtin.Transform, shapes []builtin.Shape) {
-	f := &l.frustum
-	shapes = shapes[:len(transforms)]
-	for i := range transforms {
-		t, s := &transforms[i], &shapes[i]
-		x, y, depth := f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)
-		if !f.holds(x, y, depth) && !f.touches(x, y, depth, t.Scale) {
-			l.Culled++
-			continue
+	for i := 0; i < len(shapes); i++ {
+		if i += l.addUsualShapes(transforms[i:], shapes[i:]); i < len(shapes) {
+			l.addShape(&transforms[i], &shapes[i])
 		}
-		var list *[]Shape
-		switch {
-		case uint32(s.Kind) >= uint32(len(l.Opaque)):
-			continue
-		case s.Color.A >= 1:
-			list = &l.Opaque[s.Kind]
-		case s.Color.A > 0:
-			list = &l.Translucent
-			l.shapeKeys = append(l.shapeKeys, uint64(farthestFirst(depth)))
-		default:
-			continue
-		}
-		n := len(*list)
-		if n == cap(*list) {
-			*list = slices.Grow(*list, 1)
-		}
-		*list = (*list)[:n+1]
-		out := &(*list)[n]
-		assign(&out.Transform, t)
-		assign(&out.Shape, s)
 	}
 }
 
-// assign copies a value between places that do not overlap. Going through a local spares a call to memmove.
-func assign[T any](to, from *T) {
-	value := *from
-	*to = value
+// addUsualShapes adds shapes for as long as they are opaque, have their centres in view and fit in their lists, and
+// returns how many that was. It calls nothing, so that its variables stay in registers.
+func (l *Lists) addUsualShapes(transforms []builtin.Transform, shapes []builtin.Shape) int {
+	f := &l.frustum
+	transforms = transforms[:len(shapes)]
+	for i := range shapes {
+		t, s := &transforms[i], &shapes[i]
+		kind := uint32(s.Kind)
+		if kind >= uint32(len(l.Opaque)) || !(s.Color.A >= 1) {
+			return i
+		}
+		list := &l.Opaque[kind]
+		n := len(*list)
+		if n >= cap(*list) || !f.holds(f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)) {
+			return i
+		}
+		*list = (*list)[:n+1]
+		// Copying in pieces of at most 16 bytes takes one move each, where a whole struct would call memmove.
+		out := &(*list)[n]
+		from, to := (*pieces)(unsafe.Pointer(t)), (*pieces)(unsafe.Pointer(&out.Transform))
+		to.a = from.a
+		to.b = from.b
+		to.c = from.c
+		out.Shape.Kind = s.Kind
+		move16(&out.Shape.Color, &s.Color)
+	}
+	return len(shapes)
+}
+
+func move16[T builtin.Color | builtin.Quat | builtin.Vec4](to, from *T) {
+	*(*[16]byte)(unsafe.Pointer(to)) = *(*[16]byte)(unsafe.Pointer(from))
+}
+
+// pieces has the size of a builtin.Transform.
+type pieces struct {
+	a, b [16]byte
+	c    [8]byte
+}
+
+func (l *Lists) addShape(t *builtin.Transform, s *builtin.Shape) {
+	f := &l.frustum
+	x, y, depth := f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)
+	switch {
+	case !f.touches(x, y, depth, scene.Vec(t.Scale).LenSqr()):
+		l.Culled++
+	case uint32(s.Kind) >= uint32(len(l.Opaque)):
+	case s.Color.A >= 1:
+		l.Opaque[s.Kind] = append(l.Opaque[s.Kind], Shape{Transform: *t, Shape: *s})
+	case s.Color.A > 0:
+		l.Translucent = append(l.Translucent, Shape{Transform: *t, Shape: *s})
+		l.shapeKeys = append(l.shapeKeys, uint64(farthestFirst(depth)))
+	}
 }
 
 func (l *Lists) addCommand(c *builtin.DrawCommand) {

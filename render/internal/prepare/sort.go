@@ -47,7 +47,11 @@ func (s *sorter[T]) sort(items []T, keys []uint64) []T {
 		shift += digitBits
 	}
 	sorted := resize(s.spare, len(items))
+	// Reading the items in order goes through their memory once, however many layers they are dealt into.
 	for to, from := range s.order {
+		s.next[from] = uint32(to)
+	}
+	for from, to := range s.next {
 		sorted[to] = items[from]
 	}
 	s.spare = items

@@ -34,59 +34,76 @@ type Run struct {
 }
 
 func (l *Lists) addSprites(transforms []builtin.Transform, sprites []builtin.Sprite, strings []byte) {
-	f, n := &l.frustum, len(l.Sprites)
-	sprites = sprites[:len(transforms)]
-	list := slices.Grow(l.Sprites, len(sprites))[:n+len(sprites)]
-	keys := slices.Grow(l.spriteKeys, len(sprites))[:len(list)]
-	for i := range transforms {
+	l.Sprites, l.spriteKeys = slices.Grow(l.Sprites, len(sprites)), slices.Grow(l.spriteKeys, len(sprites))
+	var name []byte
+	texture := int32(plain)
+	for {
+		n := l.addSpritesOf(texture, name, transforms, sprites, strings)
+		if transforms, sprites = transforms[n:], sprites[n:]; len(sprites) == 0 {
+			return
+		}
+		name = scene.Bytes(strings, sprites[0].Texture)
+		texture = l.texture(name)
+	}
+}
+
+// addSpritesOf adds or culls sprites until one in view has another texture, and returns how many it got through. The
+// lists have room for them all. It calls nothing, so that its variables stay in registers.
+func (l *Lists) addSpritesOf(
+	texture int32, name []byte, transforms []builtin.Transform, sprites []builtin.Sprite, strings []byte,
+) int {
+	f := &l.frustum
+	transforms = transforms[:len(sprites)]
+	for i := range sprites {
 		t, s := &transforms[i], &sprites[i]
-		size := builtin.Vec2{X: t.Scale.X * s.Size.X, Y: t.Scale.Y * s.Size.Y}
+		width, height := t.Scale.X*s.Size.X, t.Scale.Y*s.Size.Y
 		x, y, depth := f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)
-		if !f.holds(x, y, depth) && !f.touches(x, y, depth, builtin.Vec3{X: size.X, Y: size.Y}) {
+		if !f.holds(x, y, depth) && !f.touches(x, y, depth, width*width+height*height) {
 			l.Culled++
 			continue
 		}
-		keys[n] = uint64(uint32(s.Layer)^1<<31)<<32 | uint64(farthestFirst(depth))
-		out := &list[n]
-		n++
-		out.Position, out.Rotation, out.Color, out.Size, out.Region = t.Position, t.Rotation, s.Color, size, s.Region
-		out.Texture = plain
-		if s.Texture.Len != 0 {
-			out.Texture = l.texture(scene.Bytes(strings, s.Texture))
+		if !equal(scene.Bytes(strings, s.Texture), name) {
+			return i
 		}
+		n := len(l.Sprites)
+		l.Sprites = l.Sprites[:n+1]
+		l.spriteKeys = l.spriteKeys[:n+1]
+		l.spriteKeys[n] = uint64(uint32(s.Layer)^1<<31)<<32 | uint64(farthestFirst(depth))
+		out := &l.Sprites[n]
+		out.Position, out.Size, out.Texture = t.Position, builtin.Vec2{X: width, Y: height}, texture
+		move16(&out.Rotation, &t.Rotation)
+		move16(&out.Color, &s.Color)
+		move16(&out.Region, &s.Region)
 	}
-	l.Sprites, l.spriteKeys = list[:n], keys[:n]
+	return len(sprites)
 }
 
-// textureIndex finds names in Lists.Textures.
-type textureIndex struct {
-	last   int32
-	byName map[string]int32
-}
-
-func (t *textureIndex) reset() {
-	if t.byName == nil {
-		t.byName = map[string]int32{}
+// equal is bytes.Equal in a form that inlines.
+func equal(a, b []byte) bool {
+	if len(a) != len(b) {
+		return false
 	}
-	clear(t.byName)
-	t.last = plain
+	i := 0
+	for i+8 <= len(a) && [8]byte(a[i:]) == [8]byte(b[i:]) {
+		i += 8
+	}
+	for i < len(a) && a[i] == b[i] {
+		i++
+	}
+	return i == len(a)
 }
 
+// texture returns the index of a name in Textures.
 func (l *Lists) texture(name []byte) int32 {
-	t := &l.textures
-	if t.last != plain && string(name) == l.Textures[t.last] {
-		return t.last
-	}
 	if len(name) == 0 {
 		return plain
 	}
-	i, known := t.byName[string(name)]
+	i, known := l.textureIndex[string(name)]
 	if !known {
 		i = int32(len(l.Textures))
 		l.Textures = append(l.Textures, string(name))
-		t.byName[l.Textures[i]] = i
+		l.textureIndex[l.Textures[i]] = i
 	}
-	t.last = i
 	return i
 }
 

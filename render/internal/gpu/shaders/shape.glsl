@@ -41,7 +41,15 @@ void main() {
         n = vec3(0, side, 0);
     } else if (kind == CYLINDER) {
         p.xz *= max(abs(p.x), abs(p.z)) / max(length(p.xz), 1e-6);
-        n = face.y == 0.0 ? vec3(p.x, 0, p.z) : face;
+        if (VARIANT == CYLINDER) { // the mesh has one cap and half of the side, which are turned to the eye
+            vec2 to = localEye.xz / scale.xz;
+            to = dot(to, to) > 1e-12 ? normalize(to) : vec2(1, 0);
+            p.xz = sqrt(0.5) * (to * (p.x + p.z) + vec2(-to.y, to.x) * (p.z - p.x));
+            float side = localEye.y < 0.0 ? -1.0 : 1.0;
+            p.y *= side;
+            n.y *= side;
+        }
+        n = face.y == 0.0 ? vec3(p.x, 0, p.z) : n;
     }
     // Dividing by the scale keeps a normal upright on a stretched surface.
     vec3 unstretch = min(scale.x, min(scale.y, scale.z)) / scale;

@@ -1,0 +1,29 @@
+package texture
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestUnusableFilesAreExplained(t *testing.T) {
+	dir := t.TempDir()
+	for name, width := range map[string]int{"wide.png": MaxSide + 1, "heavy.png": 100} {
+		var file bytes.Buffer
+		if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, width, 1))); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), file.Bytes(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for name, want := range map[string]string{"wide.png": "8193 by 1", "heavy.png": "fewer or smaller", ".": "not a file"} {
+		if _, err := decode(filepath.Join(dir, name), 399); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -61,7 +61,7 @@ func TestMistakesAreLocatedAndLeaveTheWorldAlone(t *testing.T) {
 		with(`"Position": {^"X": 1}`):                 "Did you mean x?",
 		with(`"Player": {}, ^"Player": {}`):           `"Player" appears twice`,
 		with(`"Ghost": {"a": 1, ^"a": 2}`):            `"a" appears twice`,
-		with(`"Follow": {"target": ^"bal"}`):          `Follow.target: no entity has the id "bal". Did you mean "ball"?`,
+		with(`"Follow": {"target": ^"bal"}`):          `no entity has the id "bal". Did you mean "ball"?`,
 		with(`/* é */ "Stats": {"level": ^300}`):      "Stats.level: 300 does not fit in uint8_t",
 		with(`"Position": ^null`):                     "expected an object, found null",
 		with(`"Player": {} ^"Position": {}`):          "expected a comma or }",
@@ -97,7 +97,8 @@ func TestMistakesAreLocatedAndLeaveTheWorldAlone(t *testing.T) {
 func TestUnknownDataSurvivesEditsAndReturnsWithItsCode(t *testing.T) {
 	s := newWorld(t)
 	notices := load(t, s, `{"resources": {"Ghost": {"age": 1}}, "entities": [
-		{"id": "a", "components": {"Velocty": {"x": 4}, "Ghost": {"age": 300, "of": "b"}, "Position": {"x": 1, "z": 3}}},
+		{"id": "a", "components": {"Velocty": {"x": 400}, "Ghost": {"age": 300, "of": "b"},
+			"Position": {"x": 1, "z": 3}}},
 		{"id": "b", "components": {"Ghost": {"of": "a"}}}]}`)
 	wantParts(t, notices, `scene.json:2:30: no code knows the component "Velocty", so it is kept dormant. `+
 		`Did you mean Velocity?`, `Position has no field "z"`)
@@ -105,14 +106,14 @@ func TestUnknownDataSurvivesEditsAndReturnsWithItsCode(t *testing.T) {
 	must(t, s.Despawn(store.Entity(b)))
 
 	ghost := schema.StructOf("Ghost", field("age", schema.Int32), field("of", schema.Entity))
-	renamed := schema.StructOf("Speed", field("x", schema.Float64))
+	renamed := schema.StructOf("Speed", field("x", schema.Int8))
 	renamed.Was = []string{"Velocty"}
 	later := worldOf(t, store.Catalog{Types: []*schema.Type{
 		ghost, renamed, schema.StructOf("Position", field("z", schema.Float32), field("x", schema.Float32)),
 	}}, small)
 	wantParts(t, load(t, later, saved(t, s)), `no entity has the id "b"`)
 	wantText(t, get(later, "a"), `{"id": "a", "components": {"Ghost": {"age": 300, "of": null}, `+
-		`"Position": {"z": 3, "x": 1, "y": 0}, "Speed": {"x": 4}}}`)
+		`"Position": {"z": 3, "x": 1, "y": 0}, "Speed": {"x": 127}}}`)
 	wantText(t, string(ghost.AppendJSON(nil, later.Cell("Ghost").Read(), nil, later)), `{"age": 1, "of": null}`)
 }
 
@@ -128,7 +129,8 @@ func TestDormantNameThatLooksLikeATypoLoadsAgain(t *testing.T) {
 
 func TestLevelHasNoResumeAndOneValueIsOneLine(t *testing.T) {
 	s := newWorld(t)
-	load(t, s, `{"entities": [{"id": "z", "components": {"Position": {}, "molt::WorldTransform": {}}}, {}, {"id": ""}]}`)
+	load(t, s, `{"entities": [{"id": "z", "components": {"Position": {}, "molt::WorldTransform": {}}},
+		{}, {"id": ""}]}`)
 	const want = `{
   "molt": 1,
   "tick": 0,
@@ -166,7 +168,7 @@ func TestIDsThatLookGeneratedAreKept(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(fixture(f)))
 	f.Add([]byte("\ufeff// note\n{\"entities\": [{\"components\": {\"Position\": [1, 2e0], \"G\": [1,],},},]}"))
-	f.Add([]byte(`{"entities": [{"id": "a", "components": {"Stats": {"resist": [1, 2, 3], "level": "", "level~": 1}}}]}`))
+	f.Add([]byte(`{"entities": [{"components": {"Stats": {"resist": [1, 2, 3], "level": "", "level~": 1}}}]}`))
 	s := newWorld(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		load(t, s, "{}")

@@ -51,6 +51,7 @@ type shape struct {
 
 type part struct {
 	name string
+	key  string // what the document calls it, which may be an earlier name
 	id   store.ComponentID
 	typ  *schema.Type // nil if the value stays dormant
 }
@@ -156,7 +157,7 @@ func (r *reader) partNamed(m member, role string, present map[string]bool) (part
 		}
 	}
 	if id, known := r.world.Component(name); known {
-		return part{name, id, r.world.Type(id)}, nil
+		return part{name, m.key, id, r.world.Type(id)}, nil
 	}
 	unknown := func() string { return fmt.Sprintf("no code knows the %s %s", role, scan.Quote(name)) }
 	hint := func() string { return suggest.Hint(name, r.world.TypeNames()) }
@@ -218,7 +219,7 @@ func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, kee
 		if i++; p.typ == nil {
 			dormant, err = schema.ReadDormant(s)
 		} else {
-			dormant, err = r.value(p.typ, room(p), s)
+			dormant, err = r.value(p, room(p), s)
 		}
 		if dormant != "" {
 			keep(p.name, dormant)
@@ -227,8 +228,8 @@ func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, kee
 	})
 }
 
-func (r *reader) value(t *schema.Type, value []byte, s *scan.Scanner) (string, error) {
-	start := s.Offset()
+func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
+	t, start := p.typ, s.Offset()
 	r.decoder.Lenient = r.strict == nil || !r.strict(t.Name)
 	dormant, err := r.decoder.Decode(t, value, s)
 	if err == nil {
@@ -245,7 +246,7 @@ func (r *reader) value(t *schema.Type, value []byte, s *scan.Scanner) (string, e
 		key, _ := r.at(mistake.Offset).Text()
 		field = string(key)
 	}
-	if err = under(t.Name, err); !r.saved(t.Name) && !r.saved(t.Name+"."+field) {
+	if err = under(t.Name, err); !r.saved(p.key) && !r.saved(p.key+"."+field) {
 		return "", err
 	}
 	s.Pos = start

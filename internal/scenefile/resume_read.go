@@ -35,7 +35,8 @@ func (r *reader) readResume(at int) resume {
 	}
 	s := r.at(at)
 	ignored := func(at int) {
-		r.notice(at, func() string { return `this part of "resume" is damaged and ignored, so the resume may not be exact.` })
+		const text = `this part of "resume" is damaged and ignored, so the resume may not be exact.`
+		r.notice(at, func() string { return text })
 	}
 	err := s.Object(func(key []byte, at int) error {
 		if value := *s; found.readPart(string(key), &value, r.world.Limits().Entities) != nil {

@@ -87,7 +87,8 @@ func TestEditedSceneUsesWhatFitsOfItsResume(t *testing.T) {
 
 	for _, resume := range []string{
 		`7`, `{"slots": 1e18, "free": "1-999999999999"}`, `{"slots": 3, "free": "0 1 1 2g0 x", "rows": 4}`,
-		`{"ids": {"a": "e99999999"}, "dead": [["a", "Position", "x", 9], 1], "cells": {"added": 3, "Score": {"points": 1}}}`,
+		`{"ids": {"a": "e99999999"}, "dead": [["a", "Position", "x", 9], 1],
+			"cells": {"added": 3, "Score": {"points": 1}}}`,
 	} {
 		notices := load(t, s, `{"entities": [{"id": "a", "components": {"Position": [0, 2]}}], "resume": `+resume+`}`)
 		wantParts(t, notices, "damaged and ignored")

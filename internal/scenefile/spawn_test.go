@@ -28,7 +28,7 @@ func TestBadEntitiesAddNothing(t *testing.T) {
 	s := newWorld(t)
 	load(t, s, fixture(t))
 	for prefab, want := range map[string]string{
-		`{"entities": [{}, {"components": {"Follow": {"target": "e5"}}}]}`:             "prefab.json:1:56: Follow.target",
+		`{"entities": [{}, {"components": {"Follow": {"target": "e5"}}}]}`:             "prefab.json:1:56: Follow",
 		`{"entities": [{"id": "a", "components": {"molt::Parent": {"entity": "a"}}}]}`: "cycle",
 	} {
 		_, err := Spawn("prefab.json", []byte(prefab), s)

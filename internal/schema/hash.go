@@ -32,16 +32,38 @@ func (t *Type) appendHashSteps(steps []hashStep, offset int) []hashStep {
 func (t *Type) Hash(value []byte, h *Heap, seed uint64) uint64 { return t.hash(value, h, mix(seed, 0)) }
 
 func (t *Type) hash(value []byte, h *Heap, state uint64) uint64 {
-	const infinity32, infinity64 = 0x7f800000, 0x7ff0000000000000
-	t.hashOnce.Do(func() { t.hashPlan = t.appendHashSteps(nil, 0) })
+	t.hashOnce.Do(t.planHash)
+	// Floats are most of a world. Their loop makes no call, so its variables stay in registers.
+	for _, offset := range t.hashFloats {
+		word := binary.LittleEndian.Uint32(value[offset : offset+4])
+		if word&^(1<<31) > infinity32 {
+			word = infinity32 + 1
+		}
+		state = mix(state, uint64(word))
+	}
+	if len(t.hashPlan) == 0 {
+		return state
+	}
+	return t.hashRest(value, h, state)
+}
+
+const infinity32, infinity64 = 0x7f800000, 0x7ff0000000000000
+
+func (t *Type) planHash() {
+	for _, step := range t.appendHashSteps(nil, 0) {
+		if step.kind == Float32 {
+			t.hashFloats = append(t.hashFloats, step.offset)
+		} else {
+			t.hashPlan = append(t.hashPlan, step)
+		}
+	}
+}
+
+func (t *Type) hashRest(value []byte, h *Heap, state uint64) uint64 {
 	for i := range t.hashPlan {
 		step := &t.hashPlan[i]
 		var word uint64
 		switch part := value[step.offset:]; step.kind {
-		case Float32:
-			if word = uint64(binary.LittleEndian.Uint32(part)); word&^(1<<31) > infinity32 {
-				word = infinity32 + 1
-			}
 		case Float64:
 			if word = binary.LittleEndian.Uint64(part); word&^(1<<63) > infinity64 {
 				word = infinity64 + 1

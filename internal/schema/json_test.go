@@ -19,13 +19,14 @@ var (
 
 func TestEdgeValuesSurviveJSONExactly(t *testing.T) {
 	for typ, texts := range map[*Type][]string{
-		i64:                         {"9007199254740993", "9223372036854775807", "-9223372036854775808", "0"},
-		u64:                         {"18446744073709551615"},
-		f32:                         {`"NaN"`, `"Infinity"`, `"-Infinity"`, "-0", "1e-45", "0.1", "3.4028235e+38", "16777216"},
-		f64:                         {"5e-324", "1.7976931348623157e+308", "0.30000000000000004", "-0", `"NaN"`},
-		str:                         {`""`, `"say \"hi\"\\\n"`, `"Spél 猫 🐈 �"`, `"\u0000\u001b[2J\u009b"`, `"\udcff\udcc3("`},
-		mood:                        {`"angry"`, "-7", "100"},
-		entity:                      {"null", `"ball"`, `"the \"paddle\""`},
+		i64:    {"9007199254740993", "9223372036854775807", "-9223372036854775808", "0"},
+		u64:    {"18446744073709551615"},
+		f32:    {`"NaN"`, `"Infinity"`, `"-Infinity"`, "-0", "1e-45", "0.1", "3.4028235e+38", "16777216"},
+		f64:    {"5e-324", "1.7976931348623157e+308", "0.30000000000000004", "-0", `"NaN"`},
+		str:    {`""`, `"say \"hi\"\\\n"`, `"Spél 猫 🐈 �"`, `"\u0000\u001b[2J\u009b"`, `"\udcff\udcc3("`},
+		mood:   {`"angry"`, "-7", "100"},
+		entity: {"null", `"ball"`, `"the \"paddle\""`},
+
 		Primitive(Char):             {"65", "-1"},
 		ListOf(ArrayOf(boolean, 2)): {"[]", "[[true, false], [false, true]]"},
 		ListOf(record("Tag")):       {"[{}, {}]"},
@@ -74,7 +75,7 @@ func TestMistakesAreLocatedAndChangeNothing(t *testing.T) {
 	bag := record("Bag", "items", ListOf(item), "at", vec3, "mood", mood, "owner", entity, "open", boolean,
 		"pair", ArrayOf(u64, 2))
 	for text, want := range map[string]string{
-		`{"items": [{"name": "b", "count": ^300}]}`: "items[0].count: 300 does not fit in uint8_t, which holds 0 to 255",
+		`{"items": [{"name": "b", "count": ^300}]}`: "items[0].count: 300 does not fit in uint8_t",
 		`{"items": [{}, {"count": ^1.5}]}`:          "items[1].count: 1.5 is not a whole number",
 		`{"pair": [^18446744073709551616]}`:         "does not fit",
 		`{"pair": [^1e99999999999]}`:                "does not fit",

@@ -177,7 +177,8 @@ func (l *link) matchFields() {
 	for i := range l.fields {
 		f := &l.fields[i]
 		for _, name := range f.newWas {
-			if holder := l.to.Field(name); l.from.Field(f.to.Name) == nil || holder == nil || len(l.newHints(holder)) > 0 {
+			holder := l.to.Field(name)
+			if l.from.Field(f.to.Name) == nil || holder == nil || len(l.newHints(holder)) > 0 {
 				claim(f, name)
 			}
 		}
@@ -202,7 +203,8 @@ func (l *link) differ(from, to held) bool {
 		return false
 	case l.to.Kind == Struct:
 		return slices.ContainsFunc(l.fields, func(f fieldLink) bool {
-			return f.link != nil && f.link.differ(held{f.from.of(from.bytes), from.heap}, held{f.to.of(to.bytes), to.heap})
+			return f.link != nil &&
+				f.link.differ(held{f.from.of(from.bytes), from.heap}, held{f.to.of(to.bytes), to.heap})
 		})
 	case l.elem != nil:
 		a, _ := l.from.elements(from.bytes, from.heap)

@@ -10,7 +10,8 @@ import (
 func TestUnhintedRenameIsReportedAndRecoverable(t *testing.T) {
 	c := newCell(t, record("Health", "hp", i32), `{"hp": 5}`)
 	c.reload(t, record("Health", "current", i32))
-	wantPart(t, c.changes, `Health.hp is gone and Health.current is new. If it was renamed, add .field_was("current", "hp")`)
+	wantPart(t, c.changes, `Health.hp is gone and Health.current is new.`)
+	wantPart(t, c.changes, `If it was renamed, add .field_was("current", "hp")`)
 	wantText(t, c.saved(), `{"current": 0, "hp": 5}`)
 	c.reload(t, record("Health", "current<hp", i32))
 	wantText(t, c.saved(), `{"current": 5}`)
@@ -111,7 +112,8 @@ func TestEveryRowGetsItsOwnCopyOfADefault(t *testing.T) {
 func TestWakeConvertsAndKeepsWhatDoesNotFit(t *testing.T) {
 	c := newCell(t, record("T", "n", u8, "e", entity, "f", entity, "v", vec3, "s<title", str), "{}")
 	var err error
-	c.dormant, err = c.t.Wake(c.value, c.heap, cast, `{"n": 300.5, "e": "gone", "f": "ball", "v": 1, "title": "x", "z": 2}`)
+	c.dormant, err = c.t.Wake(c.value, c.heap, cast,
+		`{"n": 300.5, "e": "gone", "f": "ball", "v": 1, "title": "x", "z": 2}`)
 	must(t, err)
 	wantText(t, c.saved(),
 		`{"n": 255, "e": null, "f": "ball", "v": {"x": 0, "y": 0, "z": 0}, "s": "x", "v~": 1, "z": 2}`)

@@ -112,7 +112,9 @@ func drawStruct(t *rapid.T, depth int) *Type {
 }
 
 func drawType(t *rapid.T, depth int) *Type {
-	kinds := []Kind{Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Float32, Float64, String, Entity, Enum}
+	kinds := []Kind{
+		Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Float32, Float64, String, Entity, Enum,
+	}
 	if depth > 0 && rapid.Bool().Draw(t, "compound") {
 		kinds = []Kind{Struct, Array, List}
 	}

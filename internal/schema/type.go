@@ -59,8 +59,9 @@ type Type struct {
 	entitiesOnce sync.Once
 	entities     bool
 
-	hashOnce sync.Once
-	hashPlan []hashStep
+	hashOnce   sync.Once
+	hashFloats []int      // offsets
+	hashPlan   []hashStep // all other parts
 }
 
 // Field is one member of a struct.

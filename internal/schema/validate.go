@@ -63,7 +63,8 @@ func (t *Type) validate(path string, depth int, parts *int) error {
 }
 
 func validName(name string) bool {
-	return name != "" && len(name) <= maxName && utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
+	return name != "" && len(name) <= maxName && utf8.ValidString(name) &&
+		!strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func (t *Type) checkSize() string {

@@ -50,7 +50,8 @@ type stage struct {
 }
 
 func newStage(tb testing.TB) *stage {
-	s := &stage{TB: tb, display: xvfbtest.Start(tb, 320, 240), dir: tb.TempDir(), options: Options{Width: 200, Height: 100}}
+	s := &stage{TB: tb, display: xvfbtest.Start(tb, 320, 240), dir: tb.TempDir()}
+	s.options = Options{Width: 200, Height: 100}
 	var err error
 	if s.window, err = window.Open(window.Config{Width: 200, Height: 100}); err != nil {
 		tb.Fatal(err)
@@ -90,7 +91,8 @@ func (s *stage) shape(kind builtin.ShapeKind, c builtin.Color, t builtin.Transfo
 // sprite adds a square sprite, which may be changed until the next is added.
 func (s *stage) sprite(texture string, c builtin.Color, position builtin.Vec3, size float32) *builtin.Sprite {
 	b := &s.Batches[1]
-	b.Sprites = append(b.Sprites, builtin.Sprite{Texture: s.text(texture), Color: c, Size: builtin.Vec2{X: size, Y: size}})
+	b.Sprites = append(b.Sprites,
+		builtin.Sprite{Texture: s.text(texture), Color: c, Size: builtin.Vec2{X: size, Y: size}})
 	s.place(b, at(position, vec(1, 1, 1)))
 	return &b.Sprites[len(b.Sprites)-1]
 }

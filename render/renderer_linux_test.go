@@ -75,7 +75,8 @@ func TestSpritesShowTexturesRegionsAndLayers(t *testing.T) {
 	s.options.Still = true
 	s.write("atlas.png", s.tiles(red, green, blue, builtin.Color{}))
 	var photo bytes.Buffer
-	if err := jpeg.Encode(&photo, &image.Gray{Pix: []byte{255}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}, nil); err != nil {
+	dot := &image.Gray{Pix: []byte{255}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}
+	if err := jpeg.Encode(&photo, dot, nil); err != nil {
 		t.Fatal(err)
 	}
 	s.write("photo.jpg", photo.Bytes())
@@ -209,7 +210,8 @@ func TestDrawCallsDoNotGrowWithEntities(t *testing.T) {
 	s.write("b.png", s.tiles(green))
 	for _, n := range []int{8, 4000} {
 		for i := len(s.Batches[0].Shapes); i < n; i++ {
-			s.shape(builtin.ShapeKind(i%4), builtin.Color{A: 1 - float32(i/4%2)/2}, at(vec(0, 0, 0), vec(0.1, 0.1, 0.1)))
+			s.shape(builtin.ShapeKind(i%4), builtin.Color{A: 1 - float32(i/4%2)/2},
+				at(vec(0, 0, 0), vec(0.1, 0.1, 0.1)))
 			s.sprite([]string{"a.png", "b.png"}[i%2], white, vec(float32(i%4/3*50), 0, 0), 0.1).Layer = int32(i)
 		}
 		s.render()
@@ -241,7 +243,7 @@ func TestCrowdedSpheresStayRound(t *testing.T) {
 func scramble[T any](random *rand.Rand, items []T) {
 	words := unsafe.Slice((*uint32)(unsafe.Pointer(&items[0])), len(items)*int(unsafe.Sizeof(items[0]))/4)
 	for i := range words {
-		choices := [...]uint32{0, 0, 1, 5, 6, 0x3f800000, 0x3f800000, 0x7fc00000, 0x7f800000, 0xff800000, random.Uint32()}
+		choices := [...]uint32{0, 0, 1, 5, 6, 0x3f800000, 0x7fc00000, 0x7f800000, 0xff800000, random.Uint32()}
 		if random.IntN(3) == 0 {
 			words[i] = choices[random.IntN(len(choices))]
 		}

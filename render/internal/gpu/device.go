@@ -33,7 +33,8 @@ type stream struct{ buffer, texture uint32 }
 // NewDevice returns a device for the current context.
 func NewDevice() *Device {
 	d := &Device{
-		target: newTarget(), placeholder: newImage(checkerboard()), blank: newImage(image.NewRGBA(image.Rect(0, 0, 1, 1))),
+		target:      newTarget(),
+		placeholder: newImage(checkerboard()), blank: newImage(image.NewRGBA(image.Rect(0, 0, 1, 1))),
 		programs: map[shader]program{}, meshes: map[grid]*mesh{}, textures: map[string]uint32{},
 	}
 	name := strings.ToLower(gl.GoStr(gl.GetString(gl.RENDERER)))
@@ -112,7 +113,8 @@ func draw[T any](d *Device, p program, g grid, instances []T) {
 		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32UI, s.buffer)
 		copies := min(m.copies, n)
 		gl.Uniform3i(p.uniform("range"), int32(n), int32(texels), int32(copies))
-		gl.DrawElementsInstanced(gl.TRIANGLES, int32(copies*m.indexes), gl.UNSIGNED_SHORT, nil, int32((n+copies-1)/copies))
+		gl.DrawElementsInstanced(gl.TRIANGLES, int32(copies*m.indexes), gl.UNSIGNED_SHORT, nil,
+			int32((n+copies-1)/copies))
 		d.DrawCalls++
 		d.Triangles += n * m.indexes / 3
 		instances = instances[n:]

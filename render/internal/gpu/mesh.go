@@ -81,7 +81,8 @@ func (g grid) appendTo(vertices []vertex, indexes []uint16, number int) ([]verte
 					indexes = append(indexes, here, here+1, above+1, here, above+1, above)
 				}
 				p := vertex{copy: float32(number)}
-				p.position[u], p.position[v], p.position[w], p.face[w] = at(column, columns), at(row, rows), side/2, side
+				p.position[u], p.position[v] = at(column, columns), at(row, rows)
+				p.position[w], p.face[w] = side/2, side
 				vertices = append(vertices, p)
 			}
 		}

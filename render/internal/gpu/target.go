@@ -61,7 +61,8 @@ func (t *target) bind(width, height, samples int32) error {
 	}
 	if gl.CheckFramebufferStatus(gl.FRAMEBUFFER) != gl.FRAMEBUFFER_COMPLETE {
 		t.width, t.height = 0, 0
-		return fmt.Errorf("the graphics driver has no room for a picture of %d by %d pixels. Make it smaller", width, height)
+		return fmt.Errorf("the graphics driver has no room for a picture of %d by %d pixels. Make it smaller",
+			width, height)
 	}
 	t.width, t.height, t.samples = width, height, samples
 	return nil

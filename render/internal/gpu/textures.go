@@ -70,8 +70,8 @@ func (d *Device) bindAtlas(a *text.Atlas) {
 	gl.BindTexture(gl.TEXTURE_2D, d.atlas)
 	if !a.Dirty.Empty() {
 		gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), width, int32(a.Dirty.Dy()), gl.RED, gl.UNSIGNED_BYTE,
-			gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*a.Image.Stride:]))
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(a.Dirty.Min.Y), width, int32(a.Dirty.Dy()),
+			gl.RED, gl.UNSIGNED_BYTE, gl.Ptr(a.Image.Pix[a.Dirty.Min.Y*a.Image.Stride:]))
 		a.Dirty = image.Rectangle{}
 	}
 }

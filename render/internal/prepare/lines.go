@@ -41,7 +41,8 @@ func Outlines(f *scene.Frame, v *scene.View, entities []store.Entity) []Line {
 		for i, from := range corners {
 			for bit := 1; bit < len(corners); bit *= 2 {
 				if to := corners[i|bit]; to != from {
-					lines = append(lines, Line{A: scene.Point(from), B: scene.Point(to), Width: 2, Color: selectionColor})
+					lines = append(lines,
+						Line{A: scene.Point(from), B: scene.Point(to), Width: 2, Color: selectionColor})
 				}
 			}
 		}

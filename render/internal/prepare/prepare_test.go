@@ -66,7 +66,8 @@ func BenchmarkPrepare(b *testing.B) {
 				t.Position = builtin.Vec3{X: random.Float32(), Y: random.Float32(), Z: -10}
 				batch.Transforms = append(batch.Transforms, t)
 				if name == "shapes" {
-					batch.Shapes = append(batch.Shapes, builtin.Shape{Kind: builtin.ShapeKind(i % 4), Color: builtin.White})
+					batch.Shapes = append(batch.Shapes,
+						builtin.Shape{Kind: builtin.ShapeKind(i % 4), Color: builtin.White})
 					continue
 				}
 				var ref [schema.RefSize]byte
@@ -80,7 +81,8 @@ func BenchmarkPrepare(b *testing.B) {
 				batch.Sprites = append(batch.Sprites, s)
 			}
 			f, v := scene.Frame{Batches: []scene.Batch{batch}}, scene.NewView(scene.Camera{}, 1280, 720)
-			transforms, shapes, sprites := slices.Clone(batch.Transforms), slices.Clone(batch.Shapes), slices.Clone(batch.Sprites)
+			transforms := slices.Clone(batch.Transforms)
+			shapes, sprites := slices.Clone(batch.Shapes), slices.Clone(batch.Sprites)
 			var l Lists
 			preparing, copying := time.Hour, time.Hour // the best of each, which other work disturbs least
 			for b.Loop() {

@@ -48,7 +48,7 @@ func (l *Lists) addSprites(transforms []builtin.Transform, sprites []builtin.Spr
 }
 
 // addSpritesOf adds or culls sprites until one in view has another texture, and returns how many it got through. The
-// lists have room for them all. It calls nothing, so that its variables stay in registers.
+// lists have room for them all. All that it usually runs is inlined, which keeps its variables in registers.
 func (l *Lists) addSpritesOf(
 	texture int32, name []byte, transforms []builtin.Transform, sprites []builtin.Sprite, strings []byte,
 ) int {
@@ -78,19 +78,17 @@ func (l *Lists) addSpritesOf(
 	return len(sprites)
 }
 
-// equal is bytes.Equal in a form that inlines.
+// equal is bytes.Equal in a form that inlines. It compares a word at a time, and the last word may overlap.
 func equal(a, b []byte) bool {
-	if len(a) != len(b) {
-		return false
+	if len(a) != len(b) || len(a) < 8 {
+		return string(a) == string(b)
 	}
-	i := 0
-	for i+8 <= len(a) && [8]byte(a[i:]) == [8]byte(b[i:]) {
-		i += 8
+	for i := len(a) - 8; i > 0; i -= 8 {
+		if [8]byte(a[i:]) != [8]byte(b[i:]) {
+			return false
+		}
 	}
-	for i < len(a) && a[i] == b[i] {
-		i++
-	}
-	return i == len(a)
+	return [8]byte(a) == [8]byte(b)
 }
 
 // texture returns the index of a name in Textures.

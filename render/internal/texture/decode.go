@@ -15,6 +15,8 @@ import (
 // MaxSide is the greatest width and height of a texture. Every OpenGL 4.1 driver takes twice as much.
 const MaxSide = 8192
 
+var errNoRoom = fmt.Errorf("the textures in view take more than %d MB. Use fewer or smaller ones", maxBytes>>20)
+
 // decode reads an image with premultiplied alpha, unless that would take more than room bytes.
 func decode(path string, room int) (*image.RGBA, error) {
 	info, err := os.Stat(path)
@@ -39,7 +41,7 @@ func decode(path string, room int) (*image.RGBA, error) {
 	case size.Width > MaxSide || size.Height > MaxSide || size.Width < 1 || size.Height < 1:
 		return nil, fmt.Errorf("it is %d by %d pixels. Make each side from 1 to %d", size.Width, size.Height, MaxSide)
 	case 4*size.Width*size.Height > room:
-		return nil, fmt.Errorf("the textures in view take more than %d MB. Use fewer or smaller ones", maxBytes>>20)
+		return nil, errNoRoom
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return nil, err

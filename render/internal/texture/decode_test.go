@@ -21,7 +21,8 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	for name, want := range map[string]string{"wide.png": "8193 by 1", "heavy.png": "fewer or smaller", ".": "not a file"} {
+	problems := map[string]string{"wide.png": "8193 by 1", "heavy.png": "fewer or smaller", ".": "not a file"}
+	for name, want := range problems {
 		if _, err := decode(filepath.Join(dir, name), 399); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}

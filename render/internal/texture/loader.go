@@ -2,6 +2,7 @@
 package texture
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"maps"
@@ -161,6 +162,9 @@ func (l *Loader) refresh(name string, f *file) {
 	room := maxBytes - l.bytes + f.bytes
 	l.mu.Unlock()
 	pixels, err := decode(path, room)
+	if errors.Is(err, errNoRoom) {
+		f.have = stamp{} // so that it is tried again, since others may leave the view
+	}
 	u, size, problem := Update{Name: name, Pixels: pixels}, 0, ""
 	if err != nil {
 		u.Err, problem = fmt.Errorf("texture %.200q: %w", name, err), err.Error()

@@ -59,9 +59,9 @@ void Commands::spawn_scene(std::string_view path) const noexcept { write_path(MO
 void Commands::load_scene(std::string_view path) const noexcept { write_path(MOLT_LOAD_SCENE, path); }
 
 void Commands::write_path(uint8_t op, std::string_view path) const noexcept {
-    const std::size_t padded = (path.size() + 7) / 8 * 8;
-    char* const at = begin(op, 0, path.size(), sizeof(molt_command) + padded);
-    std::memset(at, 0, padded);
+    const std::size_t size = (path.size() + 7) / 8 * 8;
+    char* const at = begin(op, 0, path.size(), sizeof(molt_command) + size);
+    std::memset(at, 0, size);
     if (!path.empty()) std::memcpy(at, path.data(), path.size());
 }
 

@@ -5,6 +5,7 @@
 
 #include "../entity.hpp"
 #include "../list.hpp"
+#include "../params.hpp"
 #include "../string.hpp"
 #include "fields.hpp"
 #include "tables.hpp"
@@ -92,6 +93,14 @@ template <class Struct, class Field> consteval bool check_field() {
         return check_field<Struct, typename Sequence<Field>::Element>();
     return kind != Kind::refused;
 }
+
+// The parameters that would otherwise pass for components.
+template <class T> constexpr bool is_parameter = __is_same(T, Time) || __is_same(T, Exclusive);
+template <class T> constexpr bool is_parameter<With<T>> = true;
+template <class T> constexpr bool is_parameter<Without<T>> = true;
+template <class T> constexpr bool is_parameter<Added<T>> = true;
+template <class T> constexpr bool is_parameter<Removed<T>> = true;
+template <class T> constexpr bool is_parameter<Changed<T>> = true;
 
 template <class T> struct AnyBase {
     template <class Base>
@@ -204,7 +213,10 @@ template <class T> consteval Layout make_layout() {
 
 // The layout of a component, resource or event.
 template <class T> consteval const Layout* struct_layout() {
-    if constexpr (kind_of<T>() == Kind::structure)
+    if constexpr (is_parameter<T>)
+        static_assert(allowed<T>,
+                      "molt: this type is not a component, resource or event. Make it a parameter of a system.");
+    else if constexpr (kind_of<T>() == Kind::structure)
         return &Reflected<T>::layout;
     else if constexpr (__is_polymorphic(T) ||
                        (__is_class(T) && kind_of<T>() == Kind::refused && !requires { typename T::value_type; }))

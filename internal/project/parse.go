@@ -38,6 +38,7 @@ var slips = []struct {
 }{
 	{regexp.MustCompile(`^\s*\[\s*module\s*\]`), "Start each module with [[module]], in double brackets."},
 	{regexp.MustCompile(`^(<<<<<<<|=======|>>>>>>>)`), "This is the mark of a merge conflict: resolve it."},
+	{regexp.MustCompile("^```"), "This line belongs to the page that the text was copied from: delete it."},
 	{regexp.MustCompile(`[“”‘’]`), `Use straight quotes (") in place of curly ones.`},
 	{regexp.MustCompile(`\x{A0}`), "The line has a non-breaking space: type a plain one."},
 	{regexp.MustCompile(`^\s*(//|;)|\s//`), "A comment starts with #."},

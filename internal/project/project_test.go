@@ -50,8 +50,9 @@ func expect(t *testing.T, dir string, want *Project) {
 
 func TestFolderAloneIsAProject(t *testing.T) {
 	for _, settings := range []string{"", "tick_rate = 60"} {
-		dir := folder(t, settings, "b.cc", "a.cpp", "ai/deep/c.cxx", "a.h", "spin.lua", "scene.json", "src/build/wall.cpp",
-			"build/x.cpp", "build/x.lua", ".git/y.cpp", ".#a.cpp", "a.cpp~", "out/CMakeCache.txt", "out/id.cpp")
+		dir := folder(t, settings, "b.cc", "a.cpp", "ai/deep/c.cxx", "a.h", "spin.lua", "scene.json",
+			"src/build/wall.cpp", "build/x.cpp", "build/x.lua", ".git/y.cpp", ".#a.cpp", "a.cpp~",
+			"out/CMakeCache.txt", "out/id.cpp")
 		must(t, os.Symlink(dir, filepath.Join(dir, "ai/loop")))
 		must(t, os.Symlink(folder(t, "", "d.cpp"), filepath.Join(dir, "shared")))
 		link := filepath.Join(t.TempDir(), "link")
@@ -71,7 +72,7 @@ func TestScriptsAloneMakeNoModule(t *testing.T) {
 
 func TestWhatIsNoProjectIsExplained(t *testing.T) {
 	dir := folder(t, "", "notes.txt")
-	for name, want := range map[string]string{".": "is not a Molt project", "x": "no folder", "notes.txt": "is a file"} {
+	for name, want := range map[string]string{".": "not a Molt project", "x": "no folder", "notes.txt": "is a file"} {
 		if _, err := Load(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}

@@ -16,7 +16,7 @@ var (
 	limitKeys  = []string{"entities", "memory", "commands", "log", "history", "script_memory"}
 	moduleKeys = []string{"name", "sources", "include", "flags", "libs", "library", "editor_only"}
 
-	moduleName  = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ .+-]{0,63}$`)
+	moduleName  = regexp.MustCompile(`^[^/\\\p{Cc}]{1,48}$`)
 	libraryName = regexp.MustCompile(`^\w[\w+-]*$`)
 )
 
@@ -70,7 +70,7 @@ func (p *Project) module(t table) Module {
 		m.Name = name
 	}
 	if !moduleName.MatchString(m.Name) {
-		t.fail("name", "%q cannot name a module. Use up to 64 letters, digits, _ and -.", m.Name)
+		t.fail("name", "%q cannot name a module. Use 1 to 48 characters, with no slash.", m.Name)
 	}
 	if slices.ContainsFunc(p.Modules, func(other Module) bool { return other.Name == m.Name }) {
 		t.fail("name", "Two modules are named %s. Give each a name of its own.", m.Name)

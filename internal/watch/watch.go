@@ -124,7 +124,7 @@ func (w *Watcher) run(notifier *fsnotify.Watcher) {
 			return
 		case e := <-events:
 			wait = w.note(e.Name)
-		case <-failures:
+		case <-failures: //nolint:errcheck // whichever it is, events may have been lost
 			wait = w.overflow()
 		case <-w.wake:
 			wait = quiet

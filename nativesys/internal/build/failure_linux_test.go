@@ -19,7 +19,8 @@ func TestFailuresNameTheUsersLineAndTheCause(t *testing.T) {
 
 		f.write("a.cpp", "#warning early\nint a = ;")
 		f.fails("a.cpp", 2, "expected")
-		if d := f.builds[0].Diagnostics; len(d) != 2 || d[1].Line != 1 || !strings.Contains(f.builds[0].Output, "a = ;") {
+		d := f.builds[0].Diagnostics
+		if len(d) != 2 || d[1].Line != 1 || !strings.Contains(f.builds[0].Output, "a = ;") {
 			t.Errorf("got %+v and output %q", d, f.builds[0].Output)
 		}
 		f.write("a.cpp", `#include "my types.h"`, "my types.h", "\n\noops x;")

@@ -200,7 +200,7 @@ func TestSaveDoesNotWaitForAPrecompiledHeader(t *testing.T) {
 		f.write("a.cpp", top+"int c = INT_MAX;")
 		f.build()
 		f.write("a.cpp", top+"int a = INT_MAX;")
-		if f.build().Digest != first.Digest || slices.ContainsFunc(f.Inputs(), func(s string) bool { return !within(f.dir, s) }) {
+		if f.build().Digest != first.Digest || len(f.Inputs()) != 2 {
 			t.Errorf("the digest or the inputs depend on precompiled headers: %q", f.Inputs())
 		}
 		f.must(f.Close())

@@ -17,7 +17,7 @@ import (
 
 // These errors, and all from inspect, continue a sentence that starts with the library's name.
 var (
-	errNoModule   = errors.New("has no MOLT_MODULE: it does not export molt_open. Build it with the output of `molt sdk`.")
+	errNoModule   = errors.New("has no MOLT_MODULE: it does not export molt_open. Build it against `molt sdk`.")
 	errIncomplete = errors.New("is truncated, damaged or still being written. It will be loaded once it is whole.")
 )
 
@@ -125,7 +125,8 @@ func checkHeader(f *os.File) error {
 		low, high = high, low
 	}
 	machine := elf.Machine(low) | elf.Machine(high)<<8
-	if ours, ok := machines[runtime.GOARCH]; ok && (machine != ours || elf.Class(header[elf.EI_CLASS]) != elf.ELFCLASS64) {
+	ours, known := machines[runtime.GOARCH]
+	if known && (machine != ours || elf.Class(header[elf.EI_CLASS]) != elf.ELFCLASS64) {
 		return fmt.Errorf("was built for another processor (%s), and this one is %s. Rebuild it here.",
 			strings.TrimPrefix(machine.String(), "EM_"), strings.TrimPrefix(ours.String(), "EM_"))
 	}
@@ -138,7 +139,9 @@ func checkExports(library *elf.File) error {
 		return errIncomplete
 	}
 	exported := func(name string) int {
-		return slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == name && s.Section != elf.SHN_UNDEF })
+		return slices.IndexFunc(symbols, func(s elf.Symbol) bool {
+			return s.Name == name && s.Section != elf.SHN_UNDEF
+		})
 	}
 	// The version comes first: another ABI may have another entry point.
 	i := exported("molt_abi_version")

@@ -34,9 +34,8 @@ func openWorkspace(dir string) (*workspace, *cache, error) {
 	first := w.prepare()
 	err := first
 	if err != nil && shared != nil {
-		var root string
-		if root, err = shared.get(context.Background(), "project", digest(dir), func(string) error { return nil }); err == nil {
-			w = &workspace{root: root}
+		w = &workspace{root: shared.entry("project", digest(dir))}
+		if err = shared.hold(w.root); err == nil {
 			err = w.prepare()
 		}
 	}

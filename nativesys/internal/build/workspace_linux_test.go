@@ -52,7 +52,8 @@ func TestCacheEntryIsFilledOnceAndPrunedOnlyWhenUnused(t *testing.T) {
 	caches := []*cache{newCache(f.dir), newCache(f.dir), newCache(f.dir)}
 	for _, c := range caches {
 		group.Go(func() {
-			if _, err := c.get(t.Context(), "header", digest(), func(string) error { fills.Add(1); return nil }); err != nil {
+			fill := func(string) error { fills.Add(1); return nil }
+			if _, err := c.get(t.Context(), "header", digest(), fill); err != nil {
 				t.Error(err)
 			}
 		})

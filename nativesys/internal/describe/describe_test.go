@@ -132,7 +132,8 @@ func TestEveryTruncationIsRefused(t *testing.T) {
 func TestNamesHaveOneSpelling(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"ai::Plan":       {"ai::{anonymous}::Plan", "ai::(anonymous namespace)::Plan", "::ai::Plan"},
-		"Local":          {"game::start(molt::Query<A, B>)::Local", "A::f<int>() const::Local", "f()::<lambda(int)>::Local"},
+		"Local":          {"game::start(molt::Query<A, B>)::Local", "A::f<int>() const::Local"},
+		"Inner":          {"f()::<lambda(int)>::Inner"},
 		"Box<Local, 3>":  {"Box<f(int, char)::Local, 3>", "Box<Local,3UL>"},
 		"A<B<long>>":     {"A<B<long int> >", "A<B<long>>"},
 		"A<const char*>": {"A<const char *>"},
@@ -147,6 +148,13 @@ func TestNamesHaveOneSpelling(t *testing.T) {
 				t.Errorf("%s became %s, want %s", spelling, got, want)
 			}
 		}
+	}
+}
+
+func TestATypeWithNoNameDoesNotGoByItsLine(t *testing.T) {
+	gcc, clang := "[with T = A::<unnamed enum>]", "[T = A::(unnamed enum at Ann's (v2)/a.cpp:3:5)]"
+	if typeName(gcc) != "A::<unnamed enum>" || typeName(clang) != typeName(gcc) {
+		t.Errorf("got %s and %s", typeName(gcc), typeName(clang))
 	}
 }
 

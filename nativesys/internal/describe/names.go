@@ -16,7 +16,7 @@ const maxName = 4096
 // "[T = int]". They put a pack in braces and angle brackets, which are taken off.
 func argument(pretty string, pack bool) string {
 	_, text, _ := strings.Cut(pretty, " = ")
-	text = strings.TrimSuffix(text, "]")
+	text = unnamed.ReplaceAllString(strings.TrimSuffix(text, "]"), "<unnamed $1>")
 	if pack && len(text) >= 2 {
 		return text[1 : len(text)-1]
 	}
@@ -147,6 +147,9 @@ var (
 	integer   = regexp.MustCompile(`\b(signed|unsigned|short|long|int|char)( (signed|unsigned|short|long|int|char))*\b`)
 	suffix    = regexp.MustCompile(`\b(\d+)[uUlL]+\b`)
 	abiTag    = regexp.MustCompile(`\[abi:\w+\]`)
+
+	// clang calls a type with no name by its place, which moves as the file is edited.
+	unnamed = regexp.MustCompile(`\(unnamed (\w+) at .*?:\d+:\d+\)`)
 
 	// The end of a function's parameters, or of a lambda's, where it is used as a scope.
 	functionScope = regexp.MustCompile(`(<lambda\([^()]*\)( mutable)?>|\)( const)?)::`)

@@ -65,10 +65,11 @@ func checkTypes(t *testing.T, module *system.Module) {
 	stats := "hp int32_t@0 was [health] in 0..100, speed float@4"
 	want := []string{
 		"types.cpp, use 1: game::Numbers 56/8 {b bool@0, c char@1, i8 int8_t@2, i16 int16_t@4, i32 int32_t@8, " +
-			"i64 int64_t@16, u8 uint8_t@24, u16 uint16_t@26, u32 uint32_t@28, u64 uint64_t@32, f float@40, größe double@48}" +
-			" = [1 120 -8 -16 -32 -9223372036854775808 8 16 32 -1 0.5 -0.25]",
+			"i64 int64_t@16, u8 uint8_t@24, u16 uint16_t@26, u32 uint32_t@28, u64 uint64_t@32, f float@40, " +
+			"größe double@48} = [1 120 -8 -16 -32 -9223372036854775808 8 16 32 -1 0.5 -0.25]",
 		"types.cpp, use 1: game::Enums 12/4 {mood game::Mood:int8_t[{lost -1} {calm 0} {angry 127}]@0, " +
-			"plain game::Plain:uint32_t[{first 0} {second 1}]@4, mask game::Mask:uint16_t[{none 0} {one 1} {all 65535}]@8, " +
+			"plain game::Plain:uint32_t[{first 0} {second 1}]@4, " +
+			"mask game::Mask:uint16_t[{none 0} {one 1} {all 65535}]@8, " +
 			"grade game::Grade:int8_t[{comma 44} {a 97}]@10, power game::Switch:uint8_t[{off 0} {on 1}]@11}" +
 			" = [-1 1 -1 97 1]",
 		"types.cpp, use 1: game::Nested 104/8 {stats {" + stats + "}@0, tag {}@8, pair [2]{" + stats + "}@12, " +
@@ -81,7 +82,8 @@ func checkTypes(t *testing.T, module *system.Module) {
 			"levels []{" + stats + " in 0..9.5}@8} = [[3 1] []]",
 		"types.cpp, use 4: game::Hit 4/4 {damage int32_t@0} = [0]",
 		"types.cpp, use 1: game::Fallen 4/4 {rank int32_t@0} = [0]",
-		"types.cpp, use 4: molt::Despawned<game::Fallen> 16/8 {entity molt::Entity@0, value {rank int32_t@0}@8} = [0 [0]]",
+		"types.cpp, use 4: molt::Despawned<game::Fallen> 16/8 {entity molt::Entity@0, value {rank int32_t@0}@8}" +
+			" = [0 [0]]",
 		"types.cpp, use 1: Hidden 4/4 {value int32_t@0} = [0]",
 		"types.cpp, use 1: game::Pool<game::Pool<unsigned long, 1>, 2> 8/8 {slot {slot uint64_t@0}@0} = [[0]]",
 		"types.cpp, use 1: game::Pool<short, 3> 2/2 {slot int16_t@0} = [0]",
@@ -207,7 +209,8 @@ func checkSystems(t *testing.T, module *system.Module) {
 			reads(system.Resource, "game::Rules"), writes(system.Scratch, "game::Grid"), reads(system.Exclusive, ""),
 			system.Param{Kind: system.Query, Terms: []system.Param{
 				reads(system.Self, ""), writes(system.Component, "game::Numbers"), reads(system.Component, "game::Enums"),
-				reads(system.Optional, "game::Nested"), reads(system.With, "game::Tag"), reads(system.Without, "game::Aligned"),
+				reads(system.Optional, "game::Nested"), reads(system.With, "game::Tag"),
+				reads(system.Without, "game::Aligned"),
 			}},
 			reads(system.Commands, ""), reads(system.Emit, "game::Hit"), reads(system.Events, "game::Hit"),
 			reads(system.Events, "molt::Despawned<game::Fallen>"), reads(system.Random, ""),

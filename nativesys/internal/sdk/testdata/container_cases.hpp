@@ -46,7 +46,7 @@ CASE(MovesStealOnlyWithinOneHeap) {
 
     stored[0] = std::move(other);
     letters = stored[0][0].c_str();
-    CHECK(fake::in_world(letters) && other.empty());
+    CHECK(fake::in_world(letters) && other.empty()); // NOLINT(bugprone-use-after-move)
     stored[1] = std::move(stored[0]);
     CHECK(stored[1][0].c_str() == letters && stored[0].empty());
 

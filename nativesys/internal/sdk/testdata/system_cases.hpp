@@ -68,6 +68,16 @@ static void follow(A& a, Entity self, molt::Query<const A> all) {
     if (const A* const leader = all.get<const A>(Entity::from_bits(self.bits() - 1))) a.value = leader->value + 1;
 }
 
+static void through_pointer(const A&, A*) {}
+static void through_query(const A&, const molt::Query<B, A>&) {}
+static void apart(A&, const B&, const B*, molt::Query<const B, Wide>) {}
+
+CASE(OnlyColumnsThatCannotOverlapAreRestricted) {
+    using molt::detail::SystemOf;
+    CHECK(!SystemOf<twice>::disjoint && !SystemOf<follow>::disjoint && SystemOf<apart>::disjoint);
+    CHECK(!SystemOf<through_pointer>::disjoint && !SystemOf<through_query>::disjoint);
+}
+
 CASE(ASystemSeesItsOwnWrites) {
     A* const a = make<A>(100);
     molt_query* const query = query_of(100, {a});

@@ -34,6 +34,7 @@ struct Known {
 
 // These need no constructor to run, so registrations can arrive in any order.
 constinit Registration* registrations = nullptr;
+constinit molt_library library{};
 constinit String description;
 constinit List<Known> known;
 constinit List<molt_run> runs;
@@ -76,6 +77,7 @@ void put_value(const Layout& type, const char* value) {
             [[fallthrough]];
         }
         case Kind::array:
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an array or list always has an element
             for (size_t i = 0; i < count; i++) put_value(*type.element, value + i * type.element->size);
             break;
         case Kind::structure:
@@ -259,14 +261,16 @@ Hints Hints::reset_on_reload() const noexcept {
     return *this;
 }
 
-const molt_library* open(const molt_host* engine, void (*body)(Module&)) {
-    static molt_library library;
+Module* begin_module(const molt_host* engine) noexcept {
+    static Module module;
     host = *engine;
-    if (library.bind) return &library; // dlopen gives a library that is still loaded a second time
-
+    if (library.bind) return nullptr;
     description = "molt";
-    Module module;
-    body(module);
+    return &module;
+}
+
+const molt_library* end_module() {
+    if (library.bind) return &library;
     for (const Registration* entry = registrations; entry; entry = entry->next) declare(entry->type, Use::component);
     put(0);
     library = {description.c_str(), description.size(), runs.data(),    runs.size(),

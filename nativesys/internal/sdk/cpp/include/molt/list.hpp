@@ -119,7 +119,7 @@ private:
 
     // In the world the old bytes stay as they are, since a reader of events may be looking at them. Elsewhere a list
     // may hold any C++ type, which must be asked to move.
-    void move_to(molt_ref room) {
+    [[gnu::noinline]] void move_to(molt_ref room) {
         if constexpr (!__is_trivially_copyable(T)) {
             if (!detail::in_world(&ref_)) {
                 for (std::size_t i = 0; i < size(); i++) ::new (at(room) + i) T(static_cast<T&&>(data()[i]));

@@ -57,7 +57,11 @@ private:
 };
 
 MOLT_HIDDEN Group add_group(Phase phase, const System* const* list);
-MOLT_HIDDEN const molt_library* open(const molt_host* engine, void (*body)(Module&));
+
+// The two halves of molt_open. There is no Module if the library, still loaded from an earlier dlopen, has been
+// described.
+MOLT_HIDDEN Module* begin_module(const molt_host* engine) noexcept;
+MOLT_HIDDEN const molt_library* end_module();
 
 } // namespace detail
 
@@ -96,7 +100,7 @@ public:
 
 private:
     Module() = default;
-    friend const molt_library* detail::open(const molt_host* engine, void (*body)(Module&));
+    friend Module* detail::begin_module(const molt_host* engine) noexcept;
 };
 
 } // namespace molt
@@ -107,7 +111,8 @@ private:
     static void molt_module(::molt::Module&);                                                               \
     extern "C" [[gnu::visibility("default")]] const uint32_t molt_abi_version = MOLT_ABI_VERSION;           \
     extern "C" [[gnu::visibility("default")]] const molt_library* molt_open(const molt_host* molt_engine) { \
-        return ::molt::detail::open(molt_engine, molt_module);                                              \
+        if (auto* molt_new = ::molt::detail::begin_module(molt_engine)) molt_module(*molt_new);             \
+        return ::molt::detail::end_module();                                                                \
     }                                                                                                       \
     static void molt_module([[maybe_unused]] ::molt::Module& m)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -12,7 +12,6 @@ inline bool in_world(const molt_ref* ref) noexcept {
 
 // The address that `at` stands for when it is stored in ref.
 inline void* address(const molt_ref* ref, uint64_t at) noexcept {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the ABI stores addresses as integers
     return reinterpret_cast<void*>((in_world(ref) ? reinterpret_cast<uintptr_t>(host.heap) : 0) + at);
 }
 

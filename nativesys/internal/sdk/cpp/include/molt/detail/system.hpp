@@ -9,21 +9,22 @@ namespace molt::detail {
 
 enum class Flush : uint8_t {};
 
-// Whether `param`, or a term of it, reaches the column of `column` with a write on either side.
-consteval bool collides(const Param& column, const Param& param) {
-    if (param.role <= Role::optional) return param.type == column.type && (param.write || column.write);
-    if (param.role == Role::query)
-        for (const Param* const* term = param.terms; *term; term++)
-            if (collides(column, **term)) return true;
-    return false;
-}
+// The types that parameters reach, const where they are only read. They are disjoint if none that is written recurs.
+template <class... T> struct Reached {
+    static constexpr bool disjoint = ((__is_same(T, const T) || occurrences<const T, const T...> == 1) && ...);
+    template <class... U> Reached<T..., U...> operator+(Reached<U...>) const;
+};
 
-consteval bool any_collide(const Param* const* params, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count; j++)
-            if (i != j && params[i]->role <= Role::optional && collides(*params[i], *params[j])) return true;
-    return false;
-}
+// Reach<Bare<P>, P> is what a parameter P reaches. Taking one such as Time& for a column does no harm.
+template <class T, class P> struct Reach {
+    using Types = std::conditional_t<__is_same(P, T&), Reached<T>, Reached<const T>>;
+};
+template <class T, class P> struct Reach<T*, P> {
+    using Types = Reached<T>;
+};
+template <class... T, class P> struct Reach<Query<T...>, P> {
+    using Types = Reached<typename Term<T>::Type...>;
+};
 
 template <class Source, bool> struct Restricted {
     using Type = Source;
@@ -41,13 +42,17 @@ template <class P> using ArgumentOf = Argument<Bare<P>, P>;
 // A tag's column has no bytes, so every row shares its first.
 template <class P> constexpr size_t step = __is_empty(Bare<P>) ? 0 : 1;
 
+template <class P, Role R = ArgumentOf<P>::param.role>
+constexpr bool only_computes = __is_trivially_copyable(Bare<P>) && R != Role::scratch && R != Role::exclusive &&
+                               R != Role::emit && R != Role::events;
+
 template <auto F, class Result, class Order, class... P> struct Runner;
 
 template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result, Indices<I...>, P...> {
     using Shape = Roles<ArgumentOf<P>::param.role...>;
     static constexpr const Param* params[] = {&ArgumentOf<P>::param..., nullptr};
     static constexpr bool per_entity = ((ArgumentOf<P>::param.role <= Role::self) || ...);
-    static constexpr bool disjoint = !any_collide(params, sizeof...(P));
+    static constexpr bool disjoint = decltype((Reached<>{} + ... + typename Reach<Bare<P>, P>::Types{}))::disjoint;
     static constexpr bool answers = __is_same(Result, bool);
     static constexpr bool only_asks = ((ArgumentOf<P>::param.role >= Role::time &&
                                         ArgumentOf<P>::param.role <= Role::scratch && !ArgumentOf<P>::param.write) &&
@@ -55,9 +60,20 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
     static_assert((0 + ... + (ArgumentOf<P>::param.role == Role::random)) <= 1,
                   "molt: two Random parameters would give the same numbers. Take one, and draw from it twice.");
 
+    // Flattening inlines the system whatever its size. gcc then inlines all that it calls too, without limit, so this
+    // is kept from systems that are likely to use a large library, and would gain little.
+    static constexpr bool flatten = (only_computes<P> && ...);
+
     // __restrict holds only for parameters, and only over code that is inlined before this function is.
-    [[gnu::flatten]] static void rows(size_t row, size_t end,
-                                      typename Restricted<typename ArgumentOf<P>::Source, disjoint>::Type... sources) {
+    template <class Q> using Column = typename Restricted<typename ArgumentOf<Q>::Source, disjoint>::Type;
+    [[gnu::flatten]] static void rows(size_t row, size_t end, Column<P>... sources)
+        requires flatten
+    {
+        for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
+    }
+    static void rows(size_t row, size_t end, Column<P>... sources)
+        requires(!flatten)
+    {
         for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
     }
 

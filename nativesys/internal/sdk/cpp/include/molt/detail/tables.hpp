@@ -1,11 +1,9 @@
 // The constant data that the compiler makes of types and systems, and that molt_open turns into a description.
 #pragma once
 
-#include "base.hpp"
+#include <typeinfo>
 
-namespace std {
-class type_info; // NOLINT(cert-dcl58-cpp)
-}
+#include "base.hpp"
 
 namespace molt::detail {
 

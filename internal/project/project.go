@@ -67,7 +67,12 @@ func DefaultLimits() Limits {
 }
 
 // Load reads the project in dir.
-func Load(dir string) (*Project, error) {
+func Load(dir string) (*Project, error) { return load(dir, false) }
+
+// LoadEvenIfEmpty is Load for a program that brings systems of its own.
+func LoadEvenIfEmpty(dir string) (*Project, error) { return load(dir, true) }
+
+func load(dir string, mayBeEmpty bool) (*Project, error) {
 	dir, err := resolve(dir)
 	if err != nil {
 		return nil, err
@@ -93,7 +98,7 @@ func Load(dir string) (*Project, error) {
 	if sources := filter(found, isSource); len(p.Modules) == 0 && len(sources) > 0 {
 		p.Modules = []Module{{Name: defaultModule, Sources: sources}}
 	}
-	if !configured && len(p.Modules) == 0 && len(p.Scripts) == 0 && p.Scene == "" {
+	if !mayBeEmpty && !configured && len(p.Modules) == 0 && len(p.Scripts) == 0 && p.Scene == "" {
 		return nil, fmt.Errorf("%s is not a Molt project: it has no .cpp, .cc, .cxx or .lua file, no %s and no %s. "+
 			"Start one with `molt new DIR`.", dir, defaultScene, FileName)
 	}

@@ -11,7 +11,7 @@ import (
 // code knows it.
 type ComponentID uint32
 
-// Catalog is all that running code asks of a world, beyond the built-in components.
+// Catalog is all that running code asks of a world, beyond the types given to Register.
 type Catalog struct {
 	Types []*schema.Type
 	Cells []CellDecl
@@ -28,6 +28,7 @@ type catalogState struct {
 	types      []*schema.Type // by id, nil where no code knows the name. Snapshots share it, so it is replaced, not changed
 	byName     map[string]ComponentID
 	byHash     map[uint64]ComponentID
+	registered []*schema.Type // outlast every migration, unless the catalog has their name
 	parent     ComponentID
 }
 
@@ -87,6 +88,7 @@ func (s *Store) Register(t *schema.Type) (ComponentID, error) {
 		}
 		return id, nil
 	}
+	s.registered = append(slices.DeleteFunc(s.registered, func(r *schema.Type) bool { return r.Name == t.Name }), t)
 	types := make([]*schema.Type, len(s.components))
 	copy(types, s.types)
 	types[id] = t

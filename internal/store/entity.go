@@ -111,10 +111,14 @@ func growMeta[T ~uint64](s *Store, list *[]T, block *arena.Block, n int) bool {
 
 func (s *Store) admits(n int) error {
 	if n < 0 || n > s.limits.Entities-s.alive {
-		return fmt.Errorf("the world would have more than %d entities. Raise limits.entities in molt.toml",
-			s.limits.Entities)
+		return s.EntityLimit()
 	}
 	return nil
+}
+
+// EntityLimit is the refusal to go past Limits.Entities.
+func (s *Store) EntityLimit() error {
+	return fmt.Errorf("the world would have more than %d entities. Raise limits.entities in molt.toml", s.limits.Entities)
 }
 
 // appendRows makes n entities at the end of t, with ids in the order that molt/abi.h promises, and returns the first

@@ -4,7 +4,10 @@ import "github.com/molt-engine/molt/internal/schema"
 
 // Hash sums up the ids and live field values of the world. It does not depend on the order of rows, tables or fields,
 // on the tick, or on dormant data.
-func (s *Store) Hash() uint64 {
+func (s *Store) Hash() uint64 { return s.HashAs(func(t *schema.Type) *schema.Type { return t }) }
+
+// HashAs is Hash with each type read through a view of some of its fields, or left out if the view is nil.
+func (s *Store) HashAs(view func(*schema.Type) *schema.Type) uint64 {
 	var sum uint64
 	for _, t := range s.tables[1:] {
 		for _, e := range t.entities {
@@ -12,16 +15,19 @@ func (s *Store) Hash() uint64 {
 		}
 		for i := range t.columns {
 			c := &t.columns[i]
-			name := s.components[c.ID].hash
+			name, seen := s.components[c.ID].hash, view(c.Type)
+			if seen == nil {
+				continue
+			}
 			for row, e := range t.entities {
 				seed := Mix(name + uint64(e))
-				sum += Mix(seed ^ c.Type.Hash(c.Value(row), s.heap, 0))
+				sum += Mix(seed ^ seen.Hash(c.Value(row), s.heap, 0))
 			}
 		}
 	}
 	for _, c := range s.cells {
-		if !c.Private {
-			sum += Mix(Mix(schema.NameHash(c.Name)) ^ c.Type.Hash(c.Read(), s.heap, 0))
+		if seen := view(c.Type); !c.Private && seen != nil {
+			sum += Mix(Mix(schema.NameHash(c.Name)) ^ seen.Hash(c.Read(), s.heap, 0))
 		}
 	}
 	return sum

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/schema"
 )
 
@@ -39,6 +38,38 @@ func (s *Store) Prepare(c Catalog) []arena.Block {
 		}
 	}
 	return written
+}
+
+// Fits reports whether every type that the world knows has the same layout in a catalog.
+func (s *Store) Fits(c Catalog) bool {
+	next := map[string]*schema.Type{}
+	for _, t := range slices.Concat(s.registered, c.Types) {
+		next[t.Name] = t
+	}
+	return !slices.ContainsFunc(s.types, func(t *schema.Type) bool {
+		return t != nil && (next[t.Name] == nil || schema.Mismatch(t, next[t.Name]) != "")
+	})
+}
+
+// Follows reports whether the world has been migrated to this very catalog, and to no other since.
+func (s *Store) Follows(c Catalog) bool {
+	wanted := map[*schema.Type]bool{}
+	for _, t := range slices.Concat(c.Types, s.registered) {
+		id, known := s.Component(t.Name)
+		if !known || s.types[id] != t && !wanted[s.types[id]] {
+			return false
+		}
+		wanted[t] = true
+	}
+	declared := 0
+	for _, cell := range s.cells {
+		if cell.declared {
+			declared++
+		}
+	}
+	return declared == len(c.Cells) &&
+		!slices.ContainsFunc(s.types, func(t *schema.Type) bool { return t != nil && !wanted[t] }) &&
+		!slices.ContainsFunc(c.Cells, func(d CellDecl) bool { return s.Cell(d.Name) == nil || s.Cell(d.Name).Type != d.Type })
 }
 
 // Unprepare frees what Prepare set aside and no migration used.
@@ -122,7 +153,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 
 // internAll returns the catalog's types by id.
 func (s *Store) internAll(c Catalog) ([]*schema.Type, error) {
-	all := slices.Concat(c.Types, builtin.Components)
+	all := slices.Concat(c.Types, s.registered)
 	for _, t := range all {
 		if _, err := s.intern(t.Name); err != nil {
 			return nil, err

@@ -93,6 +93,9 @@ func (s *Store) TakeRequests() []Request {
 	return requests
 }
 
+// PutRequests puts back some that were taken.
+func (s *Store) PutRequests(requests []Request) { s.requests = append(requests, s.requests...) }
+
 // QueueSpawn queues n entities with the same components, and returns the id that the first will have. system is the
 // caller's number, which comes back with any error in applying the command.
 func (s *Store) QueueSpawn(system, n int, parts ...Part) (Entity, error) {

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/store"
+)
+
+type sampler struct {
+	samplePeriod time.Duration
+	stacks       []profiler.Stack // from code that has stopped
+}
+
+// Profiler lets use read or reset the timings, or start or close a trace, between two ticks.
+func (e *Engine) Profiler(use func(*profiler.Recorder) error) error {
+	return e.do(func() error { return use(e.recorder) })
+}
+
+// ResetProfile forgets the timings so far, and the time spent ticking.
+func (e *Engine) ResetProfile() error {
+	return e.do(func() error {
+		e.recorder.Reset()
+		e.spent = 0
+		return nil
+	})
+}
+
+// StartSampling takes a stack from each running C++ system once a period.
+func (e *Engine) StartSampling(period time.Duration) error {
+	return e.do(func() error {
+		if e.samplePeriod, e.stacks = period, nil; e.code != nil && e.code.native != nil {
+			e.code.native.Sample(period)
+		}
+		return nil
+	})
+}
+
+// StopSampling returns the stacks since StartSampling.
+func (e *Engine) StopSampling() ([]profiler.Stack, error) {
+	return ask(e, func() ([]profiler.Stack, error) {
+		e.collectSamples()
+		stacks := e.stacks
+		e.samplePeriod, e.stacks = 0, nil
+		return stacks, nil
+	})
+}
+
+// collectSamples ends the running code's sampling, and keeps what it found.
+func (e *Engine) collectSamples() {
+	if e.samplePeriod != 0 && e.code != nil && e.code.native != nil {
+		e.stacks = append(e.stacks, e.code.native.Stacks()...)
+		e.code.native.Sample(0)
+	}
+}
+
+func usage(used, reserved int) profiler.Usage {
+	return profiler.Usage{UsedBytes: int64(used), ReservedBytes: int64(reserved)}
+}
+
+// Memory says where the world's memory goes.
+func (e *Engine) Memory() (profiler.Memory, error) {
+	return ask(e, func() (profiler.Memory, error) {
+		heap := e.world.Heap()
+		memory := profiler.Memory{
+			Components: []profiler.ComponentMemory{}, Tables: []profiler.TableMemory{},
+			Heap:    usage(len(heap.Used()), len(heap.Used())),
+			History: usage(e.world.SnapshotBytes(), e.project.Limits.History),
+		}
+		at := map[store.ComponentID]int{}
+		for _, t := range e.world.Tables() {
+			if t.Len() == 0 {
+				continue
+			}
+			table := profiler.TableMemory{Components: []string{}, Entities: t.Len()}
+			table.Usage = usage(8*t.Len(), 8*cap(t.Entities()))
+			for i := range t.Columns() {
+				c := &t.Columns()[i]
+				if _, listed := at[c.ID]; !listed {
+					at[c.ID] = len(memory.Components)
+					memory.Components = append(memory.Components, profiler.ComponentMemory{Name: c.Type.Name})
+				}
+				component := &memory.Components[at[c.ID]]
+				component.Entities += t.Len()
+				for _, sum := range []*profiler.Usage{&component.Usage, &table.Usage} {
+					*sum = usage(int(sum.UsedBytes)+len(t.Bytes(c)), int(sum.ReservedBytes)+c.Reserved())
+				}
+				table.Components = append(table.Components, c.Type.Name)
+			}
+			slices.Sort(table.Components)
+			memory.Tables = append(memory.Tables, table)
+		}
+		slices.SortFunc(memory.Components, func(a, b profiler.ComponentMemory) int { return cmp.Compare(a.Name, b.Name) })
+		return memory, nil
+	})
+}

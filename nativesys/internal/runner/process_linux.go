@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/molt-engine/molt/nativesys/internal/abi"
+)
+
+// interruptThread is safe with an id from the mailbox: the kernel checks that the thread is that process's.
+func interruptThread(pid, thread int) bool { return unix.Tgkill(pid, thread, abi.HangSignal) == nil }
+
+func readMappings(pid int) Mappings {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
+	var mappings Mappings
+	bases := map[string]uint64{}
+	for line := range strings.Lines(string(text)) {
+		slash := strings.IndexByte(line, '/')
+		if slash < 0 {
+			continue
+		}
+		fields := strings.Fields(line[:slash])
+		first, last, _ := strings.Cut(fields[0], "-")
+		one := Mapping{Path: strings.TrimSuffix(line[slash:], "\n")}
+		one.Start, _ = strconv.ParseUint(first, 16, 64)
+		one.End, _ = strconv.ParseUint(last, 16, 64)
+		if _, seen := bases[one.Path]; !seen {
+			bases[one.Path] = one.Start
+		}
+		one.Base = bases[one.Path]
+		mappings = append(mappings, one)
+	}
+	return mappings
+}
+
+// Signal returns the name of the signal that ended a process, or "" if it exited.
+func Signal(state *os.ProcessState) string {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return unix.SignalName(status.Signal())
+	}
+	return ""
+}
+
+// ExplainSignal says in words what a signal's report means.
+func ExplainSignal(f *abi.Fault) string {
+	const integerDivision, nearby = 1, 64 << 10
+	signal := syscall.Signal(f.Code)
+	what := "a fatal signal"
+	switch {
+	case f.Detail <= 0 && signal != unix.SIGABRT:
+		what = "a signal was sent to it"
+	case signal == unix.SIGSEGV && f.Address+nearby > f.StackPointer && f.Address < f.StackPointer+16*nearby:
+		what = "stack overflow"
+	case signal == unix.SIGSEGV && f.Detail == 0x80: // SI_KERNEL, which comes with no address
+		what = "invalid memory access through a wild pointer"
+	case signal == unix.SIGSEGV && f.Address < 4096:
+		what = fmt.Sprintf("null pointer access at address %#x", f.Address)
+	case signal == unix.SIGSEGV, signal == unix.SIGBUS:
+		what = fmt.Sprintf("invalid memory access at address %#x", f.Address)
+	case signal == unix.SIGFPE && f.Detail == integerDivision:
+		what = "integer division by zero, or overflow in a division"
+	case signal == unix.SIGFPE:
+		what = "arithmetic error"
+	case signal == unix.SIGILL:
+		what = "illegal instruction: a trap, undefined behaviour that the compiler saw, or code for another processor"
+	case signal == unix.SIGTRAP:
+		what = "a breakpoint with no debugger"
+	case signal == unix.SIGABRT:
+		what = "abort was called"
+	}
+	return what + " (" + unix.SignalName(signal) + ")"
+}

@@ -1,0 +1,193 @@
+// Package runner holds a generation of native code, in a process of its own or in this one, and watches over it.
+package runner
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/nativesys/internal/abi"
+	"github.com/molt-engine/molt/nativesys/internal/load"
+)
+
+// ErrEnded says that the code has faulted. Report tells how.
+var ErrEnded = errors.New("the gameplay code has ended")
+
+// Config is what to load, and where.
+type Config struct {
+	Runtime     string
+	Libraries   []string
+	World       *store.Store
+	Threads     int
+	LogLimit    int
+	HangTimeout time.Duration
+
+	Child *Child // the process to load in, or nil for this one
+	// Fatal is called after a fault in this process, whose thread never returns.
+	Fatal func(*Report)
+}
+
+// request is what a runner process is told to load.
+type request struct {
+	Runtime   string
+	Libraries []string
+	Layout    store.Layout
+	Setup     abi.Setup
+}
+
+// Runner is loaded code and its mailbox.
+type Runner struct {
+	Mail *abi.Mailbox
+
+	config  Config
+	mailbox *arena.Arena
+	code    *load.Code // in this process
+	alarm   *os.File   // its end of the pipe
+
+	calls   atomic.Uint64 // odd during a call
+	abort   chan struct{}
+	closing chan struct{}
+	ended   chan struct{}
+	watched chan struct{}
+	report  *Report
+
+	logLock sync.Mutex
+	logRead atomic.Uint64
+}
+
+// New makes the mailbox and starts watching. Load follows, and Close in any case.
+func New(config Config) (*Runner, error) {
+	config.LogLimit = arena.RoundUp(max(config.LogLimit, 1))
+	mailbox, err := arena.New("molt-mailbox", abi.MailboxSize+config.LogLimit)
+	if err != nil {
+		return nil, err
+	}
+	r := &Runner{
+		Mail: arena.At[abi.Mailbox](mailbox, 0), config: config, mailbox: mailbox, abort: make(chan struct{}, 1),
+		closing: make(chan struct{}), ended: make(chan struct{}), watched: make(chan struct{}),
+	}
+	var alarm io.ReadCloser
+	if config.Child != nil {
+		alarm = config.Child.alarm
+	} else if alarm, r.alarm, err = os.Pipe(); err != nil {
+		mailbox.Close()
+		return nil, err
+	}
+	go r.watch(alarm)
+	return r, nil
+}
+
+func block(b arena.Block) abi.Block { return abi.Block{Offset: uint64(b.Offset), Size: uint64(b.Size)} }
+
+// Load loads the libraries. The error is ErrEnded, a *load.Error or that of ctx.
+func (r *Runner) Load(ctx context.Context) error {
+	c := r.config
+	layout := c.World.Layout()
+	setup := abi.Setup{
+		Size: uint64(layout.Size), Columns: block(layout.Columns), Heap: block(layout.Heap), Commands: block(layout.Commands),
+		HeapTop: uint64(layout.HeapTop), CommandsRoom: uint64(c.World.Limits().Commands), LogRoom: uint64(c.LogLimit),
+		Threads: uint32(min(max(c.Threads, 1), abi.MaxThreads)),
+	}
+	r.calls.Add(1)
+	defer r.calls.Add(1)
+	var failure *load.Error
+	if c.Child == nil {
+		setup.Base, setup.Alarm = uint64(c.World.Arena().Address()), int32(r.alarm.Fd())
+		r.code, failure = load.Open(c.Runtime, c.Libraries, r.Mail, setup)
+	} else {
+		defer context.AfterFunc(ctx, c.Child.Kill)()
+		var alive bool
+		failure, alive = c.Child.load(request{c.Runtime, c.Libraries, layout, setup}, c.World.Arena(), r.mailbox)
+		if !alive {
+			r.awaitEnd()
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return ErrEnded
+		}
+	}
+	if failure != nil {
+		return failure
+	}
+	return nil
+}
+
+// Call has the runtime do what the mailbox asks. The only error is ErrEnded.
+func (r *Runner) Call(op abi.Op) error {
+	r.Mail.Op = op
+	r.calls.Add(1)
+	defer r.calls.Add(1)
+	if r.config.Child == nil {
+		r.code.Handle()
+	} else if !r.config.Child.ring() {
+		r.awaitEnd()
+		return ErrEnded
+	}
+	return nil
+}
+
+// awaitEnd waits for the report on a runner that has stopped answering. One that has only closed its socket is ended.
+func (r *Runner) awaitEnd() {
+	select {
+	case <-r.ended:
+	case <-time.After(time.Second):
+		r.config.Child.Kill()
+		<-r.ended
+	}
+}
+
+// Ended is closed once the code has faulted, and its process is gone.
+func (r *Runner) Ended() <-chan struct{} { return r.ended }
+
+// Report says how the code ended, once it has.
+func (r *Runner) Report() *Report { return r.report }
+
+// Abort treats a call that is under way as a hang.
+func (r *Runner) Abort() {
+	select {
+	case r.abort <- struct{}{}:
+	default:
+	}
+}
+
+// InProcess reports whether the code is in this process.
+func (r *Runner) InProcess() bool { return r.config.Child == nil }
+
+// Retire destroys the scratch values and flushes files. A runner process gets only a moment for that, and loses the world.
+func (r *Runner) Retire() {
+	if r.config.Child != nil {
+		defer time.AfterFunc(time.Second, r.config.Child.Kill).Stop()
+	}
+	_ = r.Call(abi.OpStop)
+}
+
+// Close ends the process or unloads the code, and frees the mailbox.
+func (r *Runner) Close() {
+	if r.code != nil {
+		r.code.Close()
+	}
+	close(r.closing)
+	<-r.watched
+	if r.config.Child != nil {
+		r.config.Child.Close()
+	} else {
+		_ = r.alarm.Close()
+	}
+	r.mailbox.Close()
+}
+
+func (r *Runner) pid() int {
+	if r.config.Child != nil {
+		return r.config.Child.pid()
+	}
+	return os.Getpid()
+}
+
+// Locate turns addresses in the code's process into places in files.
+func (r *Runner) Locate() Mappings { return readMappings(r.pid()) }

@@ -1,0 +1,165 @@
+// One generation of gameplay code, and the parts of the runtime that serve it.
+#pragma once
+
+#include "protocol.hpp"
+
+#include <pthread.h>
+#include <time.h>
+
+#include <vector>
+
+namespace runtime {
+
+struct Context;
+
+// A thread that runs gameplay code.
+struct Thread {
+    Context* context = nullptr;
+    Lane* lane = nullptr;
+    u16 number = 0;
+    const void* stack_top = nullptr; // frames above this are not gameplay's
+    pthread_t handle{};
+
+    struct Zone {
+        const char* name;
+        u64 start, total;
+        u32 calls;
+    };
+    Zone zones[32]{};
+    u32 zone_count = 0;
+
+    timer_t timer{};
+    u32 timer_period = 0;
+
+    std::vector<u64> spans;
+    std::vector<void*> args;
+};
+
+// Signal handlers read this, so it must not be allocated on first use.
+extern thread_local Thread* current __attribute__((tls_model("initial-exec")));
+
+// What the runtime keeps beside a step of the plan.
+struct Prepared {
+    molt_run run = nullptr;
+    std::vector<void*> args;
+    std::vector<molt_batch> batches; // by argument; empty if it reads no events
+    u64 cost = 0;                    // a running average, in ticks of the clock
+    u32 segment_end = 0;
+    bool answer = false; // of a condition
+};
+
+// A whole system, or some of its rows.
+struct Task {
+    u32 step;
+    bool partial;
+    u64 first, count;
+    molt_ref* sinks; // by argument: where a partial task emits
+    u64 start, end;
+    u16 thread;
+};
+
+// Threads that share out a list of tasks with the caller.
+class Pool {
+public:
+    void run(Context& context, u32 task_count);
+    void stop(Context& context);
+
+private:
+    static void* work(void* thread);
+    void drain(Thread& thread);
+
+    alignas(64) u64 ticket_ = 0; // the number of tasks << 32 | the next one
+    alignas(64) u32 unfinished_ = 0;
+    alignas(64) u32 round_ = 0;
+    u32 sleepers_ = 0, started_ = 1;
+    bool stopping_ = false;
+};
+
+struct Library {
+    const molt_library* exports;
+    const void* base;
+};
+
+struct Context {
+    molt_host host{}; // first, so that a molt_host* is also the Context*
+    Setup setup{};
+    Mailbox* mail = nullptr;
+    Context* older = nullptr;
+
+    std::vector<Library> libraries;
+    std::vector<void*> scratches;
+    std::vector<ScratchSource> scratch_sources;
+
+    u64 plan_version = 0, columns_end = 0;
+    const Step* steps = nullptr;
+    std::vector<Prepared> prepared;
+    std::vector<Task> tasks;
+    std::vector<u32> by_level;
+    u64 tick_seed = 0;
+
+    u64 clock_at_birth = 0, nanoseconds_at_birth = 0;
+    const char* zone_names[max_zones]{};
+
+    Thread threads[max_threads];
+    Pool pool;
+
+    template <class T> T* at(u64 offset) const { return reinterpret_cast<T*>(host.base + offset); }
+};
+
+inline u64 nanoseconds() {
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return static_cast<u64>(now.tv_sec) * 1'000'000'000 + static_cast<u64>(now.tv_nsec);
+}
+
+// The cheapest steady clock. The mailbox says how to turn it into nanoseconds.
+inline u64 read_clock() {
+#if defined(__x86_64__)
+    return __builtin_ia32_rdtsc();
+#else
+    return nanoseconds();
+#endif
+}
+
+inline void begin(Thread& thread, u32 doing) {
+    __atomic_store_n(&thread.lane->doing, doing, __ATOMIC_RELAXED);
+    __atomic_store_n(&thread.lane->beats, thread.lane->beats + 1, __ATOMIC_RELAXED);
+}
+
+inline void finish(Thread& thread) { __atomic_store_n(&thread.lane->doing, 0, __ATOMIC_RELAXED); }
+
+// Holds the lock on the list of contexts, their logs and their zone names.
+struct Locked {
+    Locked();
+    ~Locked();
+    Locked(const Locked&) = delete;
+    Locked& operator=(const Locked&) = delete;
+};
+
+// entry.cpp
+extern Context* newest;
+u64 allocate(const molt_host* host, u64 size, u64 align);
+
+// execute.cpp
+void prepare(Context& context);
+u32 run_steps(Context& context, u32 from, u32 to);
+void run_task(Thread& thread, Task& task);
+
+// faults.cpp
+void catch_faults();
+void catch_exit();
+[[noreturn]] void fail(u32 reason, const char* message);
+u32 trace_stack(u64* frames, u32 room, const void* interrupted);
+
+// output.cpp
+void capture_output();
+void log_message(const char* text, u64 size);
+
+// measure.cpp
+u64 zone_begin();
+void zone_end(const char* name, u64 started);
+void report_zones(Thread& thread, u32 step);
+void report(Context& context, const Extra& extra);
+void set_sampling(Thread& thread, u32 period);
+
+} // namespace runtime

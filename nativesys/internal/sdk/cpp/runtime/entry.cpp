@@ -1,0 +1,206 @@
+// The functions that the engine calls. None of them ever calls back into it.
+#include "context.hpp"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+namespace runtime {
+
+thread_local Thread* current __attribute__((tls_model("initial-exec"))) = nullptr;
+Context* newest = nullptr;
+
+namespace {
+
+pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+u32 thread_id() {
+    thread_local const auto id = static_cast<u32>(gettid());
+    return id;
+}
+
+void enter(Context& context, const void* stack_top) {
+    current = &context.threads[0];
+    current->stack_top = stack_top;
+    current->lane->thread_id = thread_id();
+}
+
+void leave() {
+    finish(*current);
+    current = nullptr;
+}
+
+// A runner reaches no further than the last column, so that an endless overrun stops there and not after gigabytes.
+void reach_columns(Context& context) {
+    const u64 end = context.mail->columns_end, start = context.setup.columns.offset;
+    if (context.setup.own_process == 0 || end <= context.columns_end) return;
+    mprotect(context.host.base + start, end - start, PROT_READ | PROT_WRITE);
+    context.columns_end = end;
+}
+
+void prefault(const Context& context) {
+    constexpr int populate_write = 23; // MADV_POPULATE_WRITE, which older headers lack
+    for (u32 i = 0; i < context.mail->to; ++i)
+        madvise(context.host.base + context.mail->blocks[i].offset, context.mail->blocks[i].size, populate_write);
+}
+
+const molt_scratch& scratch_type(const Context& context, ScratchSource source) {
+    return context.libraries[source.module].exports->scratches[source.index];
+}
+
+void make_scratches(Context& context) {
+    const Plan& plan = *context.at<const Plan>(context.mail->plan);
+    const auto* sources = context.at<const ScratchSource>(plan.scratches);
+    context.scratch_sources.assign(sources, sources + plan.scratch_count);
+    for (const ScratchSource source : context.scratch_sources) {
+        begin(*current, making_scratch + source.module);
+        context.scratches.push_back(scratch_type(context, source).make());
+    }
+}
+
+void stop(Context& context) {
+    // The next generation has the world by now.
+    if (context.setup.own_process != 0) mprotect(context.host.base, context.host.size, PROT_NONE);
+    for (; !context.scratches.empty(); context.scratches.pop_back()) {
+        const ScratchSource source = context.scratch_sources[context.scratches.size() - 1];
+        begin(*current, making_scratch + source.module);
+        scratch_type(context, source).destroy(context.scratches.back());
+    }
+    set_sampling(*current, 0);
+    std::fflush(nullptr);
+}
+
+void note_the_time(const Context& context) {
+    Mailbox& mail = *context.mail;
+    mail.clock_then = read_clock();
+    mail.nanoseconds_then = nanoseconds();
+    mail.nanoseconds_per_clock = static_cast<double>(mail.nanoseconds_then - context.nanoseconds_at_birth) /
+                                 static_cast<double>(mail.clock_then - context.clock_at_birth);
+}
+
+} // namespace
+
+Locked::Locked() { pthread_mutex_lock(&lock); }
+Locked::~Locked() { pthread_mutex_unlock(&lock); }
+
+u64 allocate(const molt_host* host, u64 size, u64 align) {
+    const auto& context = *reinterpret_cast<const Context*>(host);
+    const u64 room = context.setup.heap.size;
+    u64* top = context.at<u64>(context.setup.heap_top);
+    u64 used = __atomic_load_n(top, __ATOMIC_RELAXED);
+    for (;;) {
+        const u64 start = (used + align - 1) & ~(align - 1);
+        if (start > room || size > room - start) fail(MOLT_OUT_OF_MEMORY, "");
+        if (__atomic_compare_exchange_n(top, &used, start + size, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            return start;
+    }
+}
+
+} // namespace runtime
+
+using namespace runtime;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// The setup is at the start of the mailbox's text.
+Context* molt_runtime_create(Mailbox* mail) {
+    auto* context = new Context;
+    Setup& setup = context->setup;
+    std::memcpy(&setup, mail->text, sizeof setup);
+    char* base = reinterpret_cast<char*>(setup.base); // NOLINT(performance-no-int-to-ptr): mapped by the caller
+    context->host = {base,
+                     setup.size,
+                     base + setup.heap.offset,
+                     reinterpret_cast<molt_commands*>(base + setup.commands.offset),
+                     setup.commands_room,
+                     allocate,
+                     log_message,
+                     fail,
+                     zone_begin,
+                     zone_end};
+    context->mail = mail;
+    context->clock_at_birth = read_clock();
+    context->nanoseconds_at_birth = nanoseconds();
+    for (u16 i = 0; i < max_threads; ++i) {
+        context->threads[i].context = context;
+        context->threads[i].lane = &mail->lanes[i];
+        context->threads[i].number = i;
+    }
+    [[maybe_unused]] static const bool once = (capture_output(), catch_faults(), true);
+    catch_exit();
+    const Locked locked;
+    context->older = newest;
+    newest = context;
+    return context;
+}
+
+// Comes before a library's dlopen, on the same thread, so that what its static constructors do is laid at its door.
+void molt_runtime_loading(Context* context) {
+    enter(*context, nullptr);
+    begin(*current, loading + static_cast<u32>(context->libraries.size()));
+}
+
+// Follows the dlopen, with null if it failed. Returns whether the description is in the mailbox.
+u64 molt_runtime_loaded(Context* context, molt_open_function open) {
+    const molt_library* exports = open != nullptr ? open(&context->host) : nullptr;
+    leave();
+    Mailbox& mail = *context->mail;
+    if (exports == nullptr || exports->description_size > text_room - 64 - mail.text_size) return 0;
+    Dl_info found{};
+    dladdr(reinterpret_cast<void*>(open), &found);
+    context->libraries.push_back({exports, found.dli_fbase});
+    std::memcpy(mail.text + mail.text_size, &exports->description_size, sizeof(u64));
+    std::memcpy(mail.text + mail.text_size + sizeof(u64), exports->description, exports->description_size);
+    mail.text_size += sizeof(u64) + (exports->description_size + 7) / 8 * 8;
+    catch_exit();
+    return 1;
+}
+
+// Does what the mailbox asks.
+void molt_runtime_handle(Context* context) {
+    Mailbox& mail = *context->mail;
+    enter(*context, __builtin_frame_address(0));
+    reach_columns(*context);
+    switch (mail.op) {
+    case Op::run:
+        if (mail.plan_version != context->plan_version) prepare(*context);
+        set_sampling(*current, mail.sample_period);
+        mail.next = run_steps(*context, mail.from, mail.to);
+        note_the_time(*context);
+        break;
+    case Op::start: make_scratches(*context); break;
+    case Op::prefault: prefault(*context); break;
+    case Op::stop: stop(*context); break;
+    }
+    leave();
+}
+
+// Handles the mailbox once for each byte on a socket, and answers each with one, until the socket closes.
+void molt_runtime_serve(Context* context, int socket) {
+    for (char bell = 0;;) {
+        const ssize_t got = read(socket, &bell, 1);
+        if (got < 0 && errno == EINTR) continue;
+        if (got != 1) return;
+        molt_runtime_handle(context);
+        while (write(socket, &bell, 1) != 1)
+            if (errno != EINTR) return;
+    }
+}
+
+void molt_runtime_destroy(Context* context) {
+    context->pool.stop(*context);
+    {
+        const Locked locked;
+        Context** link = &newest;
+        while (*link != context) link = &(*link)->older;
+        *link = context->older;
+    }
+    delete context;
+}
+}
+#pragma GCC visibility pop

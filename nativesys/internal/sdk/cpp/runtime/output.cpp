@@ -1,0 +1,75 @@
+// Sends what gameplay code prints to the mailbox's log, marked with the system that printed it.
+#include "context.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+namespace runtime {
+namespace {
+
+void copy_to_ring(const Context& context, u64 position, const void* bytes, u64 size) {
+    char* ring = reinterpret_cast<char*>(context.mail + 1);
+    const u64 room = context.setup.log_room, at = position % room, first = std::min(size, room - at);
+    std::memcpy(ring + at, bytes, first);
+    std::memcpy(ring, static_cast<const char*>(bytes) + first, size - first);
+}
+
+// Reports false if there is no generation to log for. What does not fit is counted and dropped.
+bool append(const char* text, u64 size, bool ends_line) {
+    const Locked locked;
+    const Context* context = current != nullptr ? current->context : newest;
+    if (context == nullptr) return false;
+    Mailbox& mail = *context->mail;
+    const u64 written = mail.log_written, total = size + (ends_line ? 1 : 0);
+    const u64 length = sizeof(LogRecord) + (total + 7) / 8 * 8;
+    if (length > context->setup.log_room - (written - __atomic_load_n(&mail.log_read, __ATOMIC_ACQUIRE))) {
+        __atomic_add_fetch(&mail.log_dropped, total, __ATOMIC_RELAXED);
+        return true;
+    }
+    const LogRecord record{static_cast<u32>(total), current != nullptr ? current->lane->doing : 0};
+    copy_to_ring(*context, written, &record, sizeof record);
+    copy_to_ring(*context, written + sizeof record, text, size);
+    copy_to_ring(*context, written + sizeof record + size, "\n", total - size);
+    __atomic_store_n(&mail.log_written, written + length, __ATOMIC_RELEASE);
+    return true;
+}
+
+ssize_t write_text(void*, const char* text, std::size_t size) {
+    return append(text, size, false) ? static_cast<ssize_t>(size) : write(STDERR_FILENO, text, size);
+}
+
+class LogBuffer final : public std::streambuf {
+    std::streamsize xsputn(const char* text, std::streamsize size) override {
+        return write_text(nullptr, text, static_cast<std::size_t>(size));
+    }
+    int_type overflow(int_type c) override {
+        const char letter = traits_type::to_char_type(c);
+        if (c != traits_type::eof()) write_text(nullptr, &letter, 1);
+        return traits_type::not_eof(c);
+    }
+};
+
+// Unbuffered, so that the last words before a crash get out, and each piece is marked by the system that wrote it.
+void replace_stream(FILE*& stream) {
+    if (FILE* replacement = fopencookie(nullptr, "w", {nullptr, write_text, nullptr, nullptr})) {
+        std::setvbuf(replacement, nullptr, _IONBF, 0);
+        stream = replacement;
+    }
+}
+
+} // namespace
+
+void log_message(const char* text, u64 size) { append(text, size, size == 0 || text[size - 1] != '\n'); }
+
+void capture_output() {
+    replace_stream(stdout);
+    replace_stream(stderr);
+    static auto* const buffer = new LogBuffer; // never destroyed: static destructors may print
+    for (std::ostream* stream : {&std::cout, &std::cerr, &std::clog}) stream->rdbuf(buffer);
+}
+
+} // namespace runtime

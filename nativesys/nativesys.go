@@ -1,0 +1,176 @@
+// Package nativesys makes C++ a source of systems for the engine: it builds a project's modules, loads them in a runner
+// process or in this one, and runs their systems over the world's memory.
+//
+// It has nothing for programs to call. Linking it in, as package molt does, lets a program serve as its own runner: the
+// engine starts the program again, and this package's init takes that process over before main.
+package nativesys
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/native"
+	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/nativesys/internal/build"
+	"github.com/molt-engine/molt/nativesys/internal/runner"
+	"github.com/molt-engine/molt/nativesys/internal/sdk"
+)
+
+func init() { runner.ServeIfRunner() }
+
+// New is how the engine reaches this package. Its types are internal, and it is not part of the API.
+func New(options native.Options) native.Source { return &source{options: options} }
+
+type source struct {
+	options native.Options
+	work    sync.WaitGroup // code that is still stopping, and runners that are still starting
+
+	lock    sync.Mutex
+	builder *build.Builder // made on first use, so that a project with no C++ gets no build folder
+	spare   *runner.Child
+	warming bool
+}
+
+func (s *source) build() (*build.Builder, error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	var err error
+	if s.builder == nil {
+		s.builder, err = build.New(s.options.Dir)
+	}
+	return s.builder, err
+}
+
+func (s *source) existingBuilder() *build.Builder {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.builder
+}
+
+func (s *source) Build(ctx context.Context, p *project.Project) ([]native.Library, error) {
+	if len(p.Modules) == 0 {
+		return nil, nil
+	}
+	builder, err := s.build()
+	if err != nil {
+		return nil, err
+	}
+	built, err := builder.Build(ctx, p, build.Options{Editor: s.options.Editor, Ship: s.options.Ship}, s.options.Emit)
+	if errors.Is(err, build.ErrFailed) {
+		err = errors.Join(native.ErrBuild, rejectionIn(err))
+	}
+	libraries := make([]native.Library, len(built))
+	for i, library := range built {
+		libraries[i] = native.Library(library)
+	}
+	return libraries, err
+}
+
+func rejectionIn(err error) error {
+	if rejected, ok := errors.AsType[*event.Rejected](err); ok {
+		return rejected
+	}
+	return nil
+}
+
+func (s *source) Inputs() []string {
+	if builder := s.existingBuilder(); builder != nil {
+		return builder.Inputs()
+	}
+	return nil
+}
+
+func (s *source) Release(library native.Library) {
+	if builder := s.existingBuilder(); builder != nil {
+		builder.Release(build.Library(library))
+	}
+}
+
+func (s *source) Runtime(ctx context.Context) (string, error) {
+	if s.options.Runtime != "" {
+		return s.options.Runtime, nil
+	}
+	builder, err := s.build()
+	if err != nil {
+		return "", err
+	}
+	return builder.Runtime(ctx)
+}
+
+func (s *source) startChild() (*runner.Child, error) {
+	return runner.StartChild(s.options.Runner, func(line string) { s.options.Emit(&event.Log{Text: line}) })
+}
+
+func (s *source) takeChild() (*runner.Child, error) {
+	s.lock.Lock()
+	spare := s.spare
+	s.spare = nil
+	s.lock.Unlock()
+	if spare != nil {
+		if spare.Alive() {
+			return spare, nil
+		}
+		spare.Close()
+	}
+	return s.startChild()
+}
+
+func (s *source) Warm() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.options.InProcess || s.spare != nil || s.warming {
+		return
+	}
+	s.warming = true
+	s.work.Go(func() {
+		child, _ := s.startChild() // Start tries again, and reports the error
+		s.lock.Lock()
+		defer s.lock.Unlock()
+		s.spare, s.warming = child, false
+	})
+}
+
+// privateCopies returns libraries under new names, since a process gives one name one set of statics, and may never
+// let go of it.
+func (s *source) privateCopies(paths []string) (dir string, copies []string, err error) {
+	builder, err := s.build()
+	if err != nil {
+		return "", nil, err
+	}
+	if dir, err = os.MkdirTemp(builder.Dir(), "loaded-"); err != nil {
+		return "", nil, err
+	}
+	for _, path := range paths {
+		contents, err := os.ReadFile(path)
+		if err != nil {
+			return dir, nil, err
+		}
+		copies = append(copies, filepath.Join(dir, filepath.Base(path)))
+		if err := os.WriteFile(copies[len(copies)-1], contents, 0o700); err != nil {
+			return dir, nil, err
+		}
+	}
+	return dir, copies, nil
+}
+
+func (s *source) Close() {
+	s.work.Wait()
+	if s.spare != nil {
+		s.spare.Close()
+	}
+	if s.builder != nil {
+		_ = s.builder.Close()
+	}
+}
+
+func (*source) Probe() (native.Toolchain, error) {
+	found, err := build.Probe()
+	return native.Toolchain(found), err
+}
+
+func (*source) WriteSDK(dir string) error { return sdk.Write(dir) }
+func (*source) ABIVersion() int           { return sdk.ABIVersion }

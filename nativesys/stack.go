@@ -1,0 +1,101 @@
+package nativesys
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/nativesys/internal/runner"
+	"github.com/molt-engine/molt/nativesys/internal/symbols"
+)
+
+// frame is one call in a native stack.
+type frame struct {
+	symbols.Frame
+	library string // the name of its file
+	module  int    // which of the generation's libraries that is, or -1
+}
+
+// byUser reports whether the frame is in code that the game's author wrote.
+func (f frame) byUser() bool {
+	if f.module < 0 || strings.HasPrefix(f.File, "/usr/") || strings.Contains(f.File, "/include/molt/") {
+		return false
+	}
+	return !slices.ContainsFunc([]string{"molt::", "std::", "__gnu_cxx::", "molt_open"}, func(prefix string) bool {
+		return strings.HasPrefix(f.Function, prefix)
+	})
+}
+
+func (f frame) String() string {
+	if f.File == "" {
+		return f.Function + " in " + f.library
+	}
+	return fmt.Sprintf("%s at %s:%d", f.Function, f.File, f.Line)
+}
+
+// resolver names addresses from the very files that were loaded, whatever has been built since.
+type resolver struct {
+	code     *code
+	mappings runner.Mappings
+	tables   map[string]*symbols.Table
+}
+
+func (c *code) newResolver(mappings runner.Mappings) *resolver {
+	return &resolver{code: c, mappings: mappings, tables: map[string]*symbols.Table{}}
+}
+
+// frames resolves a stack, innermost first, and leaves out the runtime and the SDK's plumbing.
+func (r *resolver) frames(addresses []uint64) []frame {
+	var frames []frame
+	for _, address := range addresses {
+		path, relative, mapped := r.mappings.Find(address)
+		name := filepath.Base(path)
+		if !mapped || name == filepath.Base(r.code.runtime) {
+			continue
+		}
+		module := slices.IndexFunc(r.code.paths, func(loaded string) bool { return filepath.Base(loaded) == name })
+		if module >= 0 {
+			name = "module " + r.code.libraries[module].Module
+		}
+		table, tried := r.tables[path]
+		if !tried {
+			table, _ = symbols.Open(path)
+			r.tables[path] = table
+		}
+		var found []symbols.Frame
+		if table != nil {
+			found = table.Frames(relative)
+		}
+		if len(found) == 0 {
+			found = []symbols.Frame{{Function: "?"}}
+		}
+		for _, f := range found {
+			frames = append(frames, frame{f, name, module})
+		}
+	}
+	// What lies outside the user's outermost frame only called it.
+	for i, f := range slices.Backward(frames) {
+		if f.byUser() {
+			return frames[:i+1]
+		}
+	}
+	return frames
+}
+
+// describeStack writes frames as lines, and folds a recursion into one.
+func describeStack(frames []frame) []string {
+	var lines []string
+	for i := 0; i < len(frames); {
+		repeats := 1
+		for i+repeats < len(frames) && frames[i+repeats] == frames[i] {
+			repeats++
+		}
+		line := frames[i].String()
+		if repeats > 1 && frames[i].Function != "?" {
+			line += fmt.Sprintf(" (%d times)", repeats)
+		}
+		lines, i = append(lines, line), i+repeats
+	}
+	return lines
+}

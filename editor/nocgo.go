@@ -1,0 +1,13 @@
+//go:build !cgo
+
+package editor
+
+import (
+	"context"
+
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/window"
+)
+
+// Run returns an error, as the editor needs cgo.
+func Run(context.Context, engine.Options) error { return window.ErrNotBuilt }

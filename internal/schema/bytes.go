@@ -1,0 +1,100 @@
+package schema
+
+import "fmt"
+
+// MismatchBytes is Mismatch for a type that is declared in Go, which cannot say all that C++ can. It returns "" if
+// goType reads every byte of cpp as cpp means it, and otherwise a phrase that names the first field that differs.
+// An integer stands for an enum or char of its size, and the names of nested types, alignments and empty structs do not
+// count. cpp may come from any language.
+func MismatchBytes(cpp, goType *Type) string { return mismatchBytes(cpp, goType, cpp.Name) }
+
+func mismatchBytes(cpp, goType *Type, path string) string {
+	if cpp == goType {
+		return ""
+	}
+	if !standsFor(cpp, goType) {
+		return fmt.Sprintf("%s is %s, but %s in Go", path, spellStored(cpp), spellGo(goType))
+	}
+	if cpp.Kind.isSequence() {
+		return mismatchBytes(cpp.Elem, goType.Elem, path+"[]")
+	}
+	if phrase := mismatchFieldBytes(cpp, goType, path); phrase != "" {
+		return phrase
+	}
+	if cpp.Size > goType.Size {
+		return fmt.Sprintf("%s takes %d bytes, but %d in Go, which needs a last field _ [%d]byte",
+			path, cpp.Size, goType.Size, cpp.Size-fieldsEnd(goType))
+	}
+	if cpp.Size < goType.Size {
+		return fmt.Sprintf("%s takes %d bytes, but %d in Go", path, cpp.Size, goType.Size)
+	}
+	return ""
+}
+
+func standsFor(cpp, goType *Type) bool {
+	if cpp.Kind == goType.Kind {
+		return cpp.Len == goType.Len && (cpp.Kind != Enum || cpp.Size == goType.Size)
+	}
+	if cpp.Kind == Enum && cpp.Elem.Kind == Bool {
+		return goType.Kind == Bool
+	}
+	return (cpp.Kind == Enum || cpp.Kind == Char) && goType.Kind.isInteger() && cpp.Size == goType.Size
+}
+
+func mismatchFieldBytes(cpp, goType *Type, path string) string {
+	for _, f := range cpp.Fields {
+		if f.Type.Size > 0 && goType.Field(f.Name) == nil {
+			return joinPath(path, f.Name) + " is missing in Go"
+		}
+	}
+	for _, f := range goType.Fields {
+		if f.Type.Size > 0 && cpp.Field(f.Name) == nil {
+			return joinPath(path, f.Name) + " is only in Go"
+		}
+	}
+	for _, f := range cpp.Fields {
+		other, inner := goType.Field(f.Name), joinPath(path, f.Name)
+		if other == nil {
+			continue
+		}
+		if phrase := mismatchBytes(f.Type, other.Type, inner); phrase != "" {
+			return phrase
+		}
+		if f.Offset != other.Offset && f.Type.Size > 0 {
+			return fmt.Sprintf("%s is at byte %d, but at %d in Go", inner, f.Offset, other.Offset)
+		}
+	}
+	return ""
+}
+
+func fieldsEnd(t *Type) (end int) {
+	for _, f := range t.Fields {
+		end = max(end, f.Offset+f.Type.Size)
+	}
+	return end
+}
+
+func spellStored(t *Type) string {
+	if t.Kind == Enum {
+		return fmt.Sprintf("%s (stored as %s)", t.Name, t.Elem.Name)
+	}
+	return t.Name
+}
+
+var goSpellings = map[Kind]string{
+	Int8: "int8", Int16: "int16", Int32: "int32", Int64: "int64",
+	Uint8: "uint8", Uint16: "uint16", Uint32: "uint32", Uint64: "uint64",
+	Float32: "float32", Float64: "float64", Entity: "ecs.Entity", String: "ecs.String",
+}
+
+func spellGo(t *Type) string {
+	switch {
+	case t.Kind == Array:
+		return fmt.Sprintf("[%d]%s", t.Len, spellGo(t.Elem))
+	case t.Kind == List:
+		return "ecs.List[" + spellGo(t.Elem) + "]"
+	case goSpellings[t.Kind] != "":
+		return goSpellings[t.Kind]
+	}
+	return t.Name
+}

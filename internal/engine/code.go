@@ -78,7 +78,7 @@ func (c *code) begin() error {
 	for _, hosted := range g.hosted {
 		instance, err := hosted.Start(schedule.Environment{
 			World: e.world, TickRate: g.project.TickRate, HangTimeout: e.options.HangTimeout,
-			LogLimit: g.project.Limits.Log, Emit: e.emit,
+			LogLimit: g.project.Limits.Log, Emit: e.emit, Aborted: e.aborted,
 		})
 		if err != nil {
 			return faultOf(hosted.Module(), "(loading)", err)

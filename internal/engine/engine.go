@@ -72,6 +72,8 @@ type Engine struct {
 	reloader sync.WaitGroup
 	closed   chan struct{}
 	quit     chan struct{}
+	aborted  chan struct{}
+	abort    func()
 	emitting sync.Mutex
 	shared   shared
 
@@ -90,7 +92,13 @@ type Engine struct {
 	tapes
 }
 
+// Notify emits an error event on behalf of whatever shows the world.
+func (e *Engine) Notify(err error) { _ = e.report(err) }
+
 func (e *Engine) emit(ev event.Event) {
+	if build, ok := ev.(*event.Build); ok {
+		e.shared.noteBuild(build)
+	}
 	if _, log := ev.(*event.Log); e.options.OnEvent != nil && (!log || !e.shared.muted.Load()) {
 		e.emitting.Lock()
 		defer e.emitting.Unlock()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/molt-engine/molt/internal/event"
@@ -52,9 +53,9 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 func newEngine(options Options) (*Engine, error) {
 	e := &Engine{
 		options: options, commands: make(chan func(), 64), reloads: make(chan chan<- error),
-		closed: make(chan struct{}), quit: make(chan struct{}),
+		closed: make(chan struct{}), quit: make(chan struct{}), aborted: make(chan struct{}),
 	}
-	e.shared.hosted = options.Go
+	e.shared.hosted, e.abort = options.Go, sync.OnceFunc(func() { close(e.aborted) })
 	p, err := e.loadProject()
 	if err != nil {
 		return nil, e.report(err)
@@ -108,6 +109,7 @@ func (e *Engine) Interrupt() {
 		case <-e.closed:
 		case <-time.After(2 * time.Second):
 			e.shared.abort()
+			e.abort()
 		}
 	}()
 }

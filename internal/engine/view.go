@@ -28,8 +28,9 @@ type View struct {
 	Disabled   map[string]bool
 	Timeline   Timeline
 
-	Building bool
-	Problem  error // why the files are not the running code, or nil
+	Building    bool
+	Problem     error              // why the files are not the running code, or nil
+	Diagnostics []event.Diagnostic // of the builds that failed, while that is the Problem
 }
 
 // shared is the state that other goroutines use without waiting for the engine's.
@@ -39,16 +40,17 @@ type shared struct {
 	hasInput    atomic.Bool
 	muted       atomic.Bool // while ticks are simulated that the user has seen already, or will never see
 
-	lock          sync.Mutex
-	view          View
-	building      bool
-	problem       error
-	takenBack     bool
-	input         builtin.Input
-	native        native.Code
-	hosted        schedule.Hosted
-	hostedVersion int
-	hostedCount   int
+	lock                  sync.Mutex
+	view                  View
+	building              bool
+	problem               error
+	takenBack             bool
+	failures, diagnostics []event.Diagnostic // of the attempt under way, and of the last
+	input                 builtin.Input
+	native                native.Code
+	hosted                schedule.Hosted
+	hostedVersion         int
+	hostedCount           int
 }
 
 // View returns the latest state at once, even while gameplay code hangs. It needs Options.Viewed.
@@ -57,7 +59,7 @@ func (e *Engine) View() View {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	view := s.view
-	if view.Building, view.Problem = s.building, s.problem; view.World != nil {
+	if view.Building, view.Problem, view.Diagnostics = s.building, s.problem, s.diagnostics; view.World != nil {
 		view.World.Retain()
 	}
 	return view
@@ -113,9 +115,17 @@ func (s *shared) setBuilding(building bool, problem error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.building = building; !building && !errors.Is(problem, context.Canceled) && (problem != nil || !s.takenBack) {
-		s.problem = problem
+		s.problem, s.diagnostics = problem, s.failures
 	}
-	s.takenBack = false
+	s.takenBack, s.failures = false, nil
+}
+
+func (s *shared) noteBuild(build *event.Build) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if !build.OK {
+		s.failures = append(s.failures, build.Diagnostics...)
+	}
 }
 
 // setProblem is for a generation that is taken back, which may be before its attempt has returned.

@@ -23,6 +23,7 @@ type Environment struct {
 	HangTimeout time.Duration // 0 for none
 	LogLimit    int           // bytes in one run of a system
 	Emit        func(event.Event)
+	Aborted     <-chan struct{} // closed when a system that is still running is to end as a hang
 }
 
 // Instance is a hosted module that has started.

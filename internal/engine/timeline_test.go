@@ -1,0 +1,182 @@
+//go:build linux
+
+package engine_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/testproject"
+)
+
+const played = lively + `
+struct Ballast { int n = 0; };
+struct Keys { int presses = 0, held = 0; };
+void start(molt::Commands cmd) { cmd.spawn_many(20000, Ballast{}); }
+void weigh(Ballast& b, molt::Random random) { b.n += random.range(0, 3); }
+void listen(const molt::Input& in, molt::Res<Keys> keys) {
+    keys->presses += in.pressed(molt::Key::space);
+    keys->held += in.down(molt::Key::space);
+}
+MOLT_MODULE(m) { m.startup<start>(); m.pre_update<hear, breed, listen>(); m.update<age, weigh>(); }
+`
+
+func space(down bool) builtin.Input {
+	var in builtin.Input
+	key, _ := builtin.KeyNamed("space")
+	in.KeysDown.Set(key, down)
+	in.KeysPressed.Set(key, down)
+	return in
+}
+
+func TestRewindingAndSteppingForwardGivesTheSameHash(t *testing.T) {
+	t.Parallel()
+	p := project(t, played)
+	p.Write("molt.toml", "[limits]\nhistory = \"3MB\"\n") // 80 KB a tick, so most ticks must be simulated again
+	r := open(t, p, live)
+	hashes := []string{r.status().Hash}
+	for tick := range 150 {
+		if tick%7 == 0 {
+			r.SetInput(space(tick%2 == 0))
+		}
+		r.step(1)
+		hashes = append(hashes, r.status().Hash)
+	}
+	equal(t, "keys", r.get("Keys"), `{"presses": 11, "held": 77}`)
+	memory, err := r.Memory()
+	r.ok(err)
+	equal(t, "within the budget", memory.History.UsedBytes <= 3<<20, true)
+
+	tick, checks := 150, 0
+	rapid.Check(t, func(t *rapid.T) {
+		target := rapid.IntRange(0, 150).Draw(t, "tick")
+		if checks++; checks > 40 {
+			return
+		}
+		if target < tick {
+			r.ok(r.Rewind(tick - target))
+		} else {
+			r.step(target - tick)
+		}
+		if tick = target; r.status().Hash != hashes[tick] || r.status().Tick != uint64(tick) {
+			t.Fatalf("got %+v, want hash %s at tick %d", r.status(), hashes[tick], tick)
+		}
+	})
+	fails(t, r.Rewind(tick+1), fmt.Sprint("goes back ", tick, " ticks"))
+}
+
+const counting = `
+struct Count { int n = 0; };
+void add(molt::Res<Count> c) { c->n += 1; }
+MOLT_MODULE(m) { m.update<add>(); }
+`
+
+func TestRewindAcrossAReloadUsesOldCodeForThePastAndNewCodeForTheFuture(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, counting), live)
+	r.step(100)
+	r.do(command.Set, "", "Count.n", "500")
+	r.step(100)
+	r.change("+= 1;", "+= 10;", "int n = 0;", "int extra = 4; double n = 0;")
+	r.step(1500) // more than are kept whole
+	for _, c := range [][2]int{{1700, 15600}, {201, 610}, {150, 550}, {100, 500}, {50, 50}, {300, 1600}, {50, 50}} {
+		r.ok(r.Seek(uint64(c[0])))
+		equal(t, fmt.Sprint("at tick ", c[0]), r.get("Count"), fmt.Sprintf(`{"extra": 4, "n": %d}`, c[1]))
+	}
+	r.step(2)
+	equal(t, "stepping on", r.get("Count.n"), "70")
+	fails(t, r.Seek(53), "0 to 52")
+	r.ok(r.Rewind(3))
+	equal(t, "before the branch", r.get("Count.n"), "49")
+}
+
+func TestLoopReplaysTheSameTicksWithTheLatestCode(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, strings.Replace(counting, "+= 1;", `+= 1; molt::log("%d", c->n);`, 1)), live)
+	r.step(10)
+	r.logs()
+	r.ok(r.Loop(3))
+	for _, want := range []string{"8", "9", "10", "8", "9", "10", "8"} {
+		equal(t, "log", testproject.Await[*event.Log](t, r.events).Text, want)
+	}
+	r.change("+= 1;", "+= 100;")
+	for testproject.Await[*event.Log](t, r.events).Text != "307" { //nolint:revive // waits for it
+	}
+	r.ok(r.Loop(0))
+	r.step(5)
+	equal(t, "past the loop", r.status().Tick > 10, true)
+}
+
+func TestCompareFindsAPlantedSlowdownAndAPlantedChange(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, strings.Replace(played, "MOLT_MODULE(m) {",
+		"void spin() { for (volatile int i = 0; i < 1000; i = i + 1) {} }\nMOLT_MODULE(m) { m.update<spin>();", 1)), live)
+	_, err := r.Compare(3)
+	fails(t, err, "no earlier build")
+	r.step(5)
+	r.change("i < 1000;", "i < 1000000;", "float x = 0;", "float x = 0; int unused = 3;", "Body{0,", "Body{0, 3,")
+	before := r.saved()
+	result, err := r.Compare(5)
+	r.ok(err)
+	equal(t, "identical", result.Identical, true)
+	verdicts := map[string]string{}
+	for _, system := range result.Systems {
+		verdicts[system.Name] = string(system.Verdict)
+	}
+	equal(t, "spin", verdicts["spin"], "slower")
+	equal(t, "the live world", r.saved(), before)
+
+	r.change("void age(", "void age(molt::Time t, ", "b.path[0]++;", "b.path[0]++; if (t.tick == 7 && b.x == 3) b.path[1] = -4;")
+	result, err = r.Compare(5)
+	r.ok(err)
+	has(t, result.Difference.String(), "at tick 8, entity e", "Body.path[1]: 2 before, -4 now")
+	r.step(1)
+}
+
+func TestReplayRepeatsInputAndEditsAndSaysWhereItDiverges(t *testing.T) {
+	t.Parallel()
+	p := project(t, strings.Replace(played, "20000", "20", 1))
+	tape := p.Path("../run.rec")
+	options := live
+	options.Seed = new(uint64(9))
+	r := open(t, p, options)
+	r.ok(r.Record(tape))
+	r.step(5)
+	r.SetInput(space(true))
+	r.step(5)
+	r.do(command.Set, "", "World.births", "100")
+	r.do(command.Disable, "", "weigh", "")
+	r.step(5)
+	r.ok(r.Rewind(2))
+	r.step(7)
+	r.ok(r.Stop())
+	want := r.status()
+
+	replay := func(ticks int) (*run, error) {
+		again := open(t, p, engine.Options{})
+		again.ok(again.Replay(tape))
+		return again, again.Step(ticks)
+	}
+	again, err := replay(1000)
+	again.ok(err)
+	equal(t, "end", fmt.Sprint(again.status().Tick, again.status().Hash), fmt.Sprint(want.Tick, want.Hash))
+
+	whole := p.Read("../run.rec")
+	r.ok(os.WriteFile(tape, []byte(whole[:strings.Index(whole, `{"step":8,`)+5]), 0o644))
+	again, err = replay(1000)
+	again.ok(err)
+	has(t, again.logs(), "truncated", "7 ticks")
+	equal(t, "tick", again.status().Tick, 7)
+
+	p.Edit("game.cpp", "keys->held += in.down(molt::Key::space)", "keys->held += 2 * in.down(molt::Key::space)")
+	_, err = replay(1000)
+	fails(t, err, "diverges", "at tick 6")
+}

@@ -98,7 +98,11 @@ func (c *cataloguer) addType(m *system.Module, decl system.TypeDecl) error {
 		c.types[decl.Type.Name] = &known{decl.Type, decl.Use, origin}
 		return nil
 	}
-	if difference := schema.Mismatch(first.Type, decl.Type); difference != "" {
+	mismatch := schema.Mismatch
+	if m.Language == system.Go {
+		mismatch = schema.MismatchBytes
+	}
+	if difference := mismatch(first.Type, decl.Type); difference != "" {
 		return reject(m, "%s has one layout in %s and another in %s: %s. Define it once, or rename one.",
 			first.Name, first.origin, origin, difference)
 	}

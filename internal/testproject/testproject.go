@@ -112,7 +112,7 @@ func Take[T event.Event](e *Events) []T {
 // Await removes and returns the first event of one type, and waits for it if need be.
 func Await[T event.Event](t testing.TB, e *Events) T {
 	t.Helper()
-	for deadline := time.After(2 * time.Minute); ; {
+	for deadline := time.After(time.Minute); ; {
 		e.lock.Lock()
 		for i, ev := range e.list {
 			if one, ok := ev.(T); ok {

@@ -81,7 +81,7 @@ struct Library {
 };
 
 struct Context {
-    molt_host host{}; // first, so that a molt_host* is also the Context*
+    molt_host host{};
     Setup setup{};
     Mailbox* mail = nullptr;
     Context* older = nullptr;

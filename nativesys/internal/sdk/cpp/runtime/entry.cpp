@@ -88,7 +88,7 @@ Locked::Locked() { pthread_mutex_lock(&lock); }
 Locked::~Locked() { pthread_mutex_unlock(&lock); }
 
 u64 allocate(const molt_host* host, u64 size, u64 align) {
-    const auto& context = *reinterpret_cast<const Context*>(host);
+    const auto& context = *static_cast<const Context*>(host->engine);
     const u64 room = context.setup.heap.size;
     u64* top = context.at<u64>(context.setup.heap_top);
     u64 used = __atomic_load_n(top, __ATOMIC_RELAXED);
@@ -122,7 +122,8 @@ Context* molt_runtime_create(Mailbox* mail) {
                      log_message,
                      fail,
                      zone_begin,
-                     zone_end};
+                     zone_end,
+                     context};
     context->mail = mail;
     context->clock_at_birth = read_clock();
     context->nanoseconds_at_birth = nanoseconds();

@@ -106,6 +106,7 @@ typedef struct molt_host {
     void (*fail)(uint32_t reason, const char* message);   // faults, and does not return; message is for MOLT_MISUSE
     uint64_t (*zone_begin)(void);                         // the time
     void (*zone_end)(const char* name, uint64_t started); // name has static storage
+    void* engine;                                         // for allocate, which may be given a copy of this struct
 } molt_host;
 
 // One run of a system, or one thread's share of a run.
@@ -150,7 +151,7 @@ MOLT_ABI_ASSERT(sizeof(molt_world) == 72 && __builtin_offsetof(molt_world, dt) =
 MOLT_ABI_ASSERT(sizeof(molt_span) == 16 && sizeof(molt_query) == 24 && sizeof(molt_batch) == 16);
 MOLT_ABI_ASSERT(sizeof(molt_command) == 16 && __builtin_offsetof(molt_command, subject) == 8);
 MOLT_ABI_ASSERT(sizeof(molt_commands) == 16 && sizeof(molt_part) == 8);
-MOLT_ABI_ASSERT(sizeof(molt_host) == 80 && sizeof(molt_call) == 48 && sizeof(molt_library) == 64);
+MOLT_ABI_ASSERT(sizeof(molt_host) == 88 && sizeof(molt_call) == 48 && sizeof(molt_library) == 64);
 
 #ifdef __cplusplus
 }

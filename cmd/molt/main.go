@@ -11,6 +11,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/output"
 	"github.com/molt-engine/molt/internal/session"
+	"github.com/molt-engine/molt/internal/ship"
 )
 
 // Windows belong to the main thread.
@@ -35,7 +36,15 @@ func outcome(printer *output.Printer, err error) error {
 func newPrinter(asJSON bool) *output.Printer { return output.New(os.Stdout, os.Stderr, asJSON) }
 
 func execute() int {
+	game, err := ship.Enter()
+	if err != nil {
+		newPrinter(false).Error(err)
+		return session.BadInput
+	}
 	root := rootCommand()
+	if game != nil {
+		root = gameCommand(game)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(suggestFlag)
 	command, err := root.ExecuteC()
@@ -50,12 +59,14 @@ func execute() int {
 func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
-		Use:   "molt",
-		Short: "Molt is a game engine whose C++ reloads while the game runs",
+		Use:     "molt",
+		Version: version,
+		Short:   "Molt is a game engine whose C++ reloads while the game runs",
 		Example: `  molt new mygame     write a starter project
   molt run mygame     run it; edit mygame/game.cpp and save to see the change
   molt edit mygame    open it in the editor`,
 	}
-	root.AddCommand(runCommand(), profileCommand(), buildCommand())
+	root.AddCommand(newCommand(), runCommand(), editCommand(), buildCommand(), profileCommand(), shipCommand(),
+		sdkCommand(), doctorCommand(), versionCommand())
 	return root
 }

@@ -2,12 +2,16 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/molt-engine/molt/editor"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/profiler"
 	"github.com/molt-engine/molt/internal/session"
+	"github.com/molt-engine/molt/internal/ship"
 )
 
 // runFlags adds the flags that run, profile and a shipped game share, and returns what engineFlags does.
@@ -28,8 +32,6 @@ func runFlags(c *cobra.Command, config *session.Config, ticksHelp string) (compl
 	return complete
 }
 
-const runTicksHelp = "run N ticks as fast as possible and exit, with no window, watching or console"
-
 func runCommand() *cobra.Command {
 	var config session.Config
 	c := takesFolder(&cobra.Command{
@@ -45,13 +47,53 @@ Exit status: 0 done, 1 bad input or a failed build, 2 bad usage, 3 a system faul
   molt run mygame --ticks 600 --json       600 ticks at full speed, for a script
   molt run mygame --record bug.rec         then: molt run mygame --replay bug.rec`,
 	}, false)
-	complete := runFlags(c, &config, runTicksHelp)
+	complete := runFlags(c, &config, "run N ticks as fast as possible and exit, with no window, watching or console")
 	c.RunE = func(_ *cobra.Command, arguments []string) error {
 		if err := complete(folder(arguments)); err != nil {
 			return err
 		}
 		config.Engine.Live = !c.Flags().Changed("ticks")
 		return exitStatus(session.Run(config))
+	}
+	return c
+}
+
+// gameCommand is all that the program does when it is the one in a shipped folder.
+func gameCommand(game *ship.Game) *cobra.Command {
+	config := session.Config{Shipped: true, Title: game.Title}
+	c := &cobra.Command{Use: filepath.Base(os.Args[0]), Short: "Play " + game.Title, Args: cobra.NoArgs}
+	c.CompletionOptions.DisableDefaultCmd = true
+	complete := runFlags(c, &config, "run N ticks as fast as possible and exit, with no window or console")
+	_ = c.Flags().MarkHidden("in-process") // it always is
+	c.RunE = func(*cobra.Command, []string) error {
+		config.Engine.InProcess, config.Engine.Runtime = true, game.Runtime
+		config.Engine.Live = !c.Flags().Changed("ticks")
+		if err := complete(game.Dir); err != nil {
+			return err
+		}
+		return exitStatus(session.Run(config))
+	}
+	return c
+}
+
+func editCommand() *cobra.Command {
+	var options engine.Options
+	c := takesFolder(&cobra.Command{
+		Use:   "edit [DIR]",
+		Short: "Open a project in the editor",
+		Example: `  molt edit mygame
+  molt edit mygame --scene levels/two.json`,
+	}, false)
+	complete := engineFlags(c, &options)
+	c.RunE = func(_ *cobra.Command, arguments []string) error {
+		if err := complete(folder(arguments)); err != nil {
+			return err
+		}
+		ctx, stop := session.UntilSignal(nil)
+		defer stop()
+		printer := newPrinter(false)
+		options.Scene, options.OnEvent = session.FindScene(options.Dir, options.Scene), printer.Event
+		return outcome(printer, editor.Run(ctx, options))
 	}
 	return c
 }

@@ -130,10 +130,9 @@ func (p *Printer) write(to *stream, text string) {
 }
 
 func (p *Printer) writeLocked(to *stream, text string) {
-	if p.finished || text == "" {
+	if p.eraseProgress(); p.finished || text == "" {
 		return
 	}
-	p.eraseProgress()
 	if _, err := io.WriteString(to, strings.TrimSuffix(text, "\n")+"\n"); err != nil && to == &p.out {
 		select {
 		case <-p.broken:

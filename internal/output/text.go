@@ -13,9 +13,6 @@ import (
 
 // describe prints an event for a person.
 func (p *Printer) describe(ev event.Event) {
-	if _, log := ev.(*event.Log); !log {
-		p.endProgress()
-	}
 	switch ev := ev.(type) {
 	case *event.Log:
 		p.write(&p.out, p.logText(ev)+"\n")

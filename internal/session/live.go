@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/molt-engine/molt/internal/console"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/gamewindow"
 )
 
 // runLive returns when a signal, the console, the window or the game ends the run, and the last reply has been printed.
@@ -46,7 +48,7 @@ func (s *session) runLive(ctx context.Context) {
 		s.engine.Interrupt()
 	})
 	if s.Engine.Viewed {
-		if err := showWindow(ctx, s.engine, s.title()); err == nil || ctx.Err() != nil {
+		if err := gamewindow.Run(ctx, s.engine, s.title()); err == nil || ctx.Err() != nil {
 			end()
 		} else if s.Shipped {
 			s.check(err)
@@ -76,8 +78,5 @@ func (s *session) greeting(interactive bool) string {
 
 func (s *session) title() string {
 	dir, _ := filepath.Abs(s.Engine.Dir)
-	if s.Shipped {
-		dir = filepath.Dir(dir)
-	}
-	return filepath.Base(dir)
+	return cmp.Or(s.Title, filepath.Base(dir))
 }

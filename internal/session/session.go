@@ -13,6 +13,7 @@ import (
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/output"
 	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/window"
 )
 
 // The exit statuses of molt.
@@ -32,6 +33,7 @@ type Config struct {
 	Ticks    int // unless the run is live
 	Warmup   int
 	Headless bool
+	Title    string   // of the window, in place of the folder's name
 	Shipped  bool     // there are no sources to watch, and no fix to wait for
 	Profile  *Profile // nil for no timings
 
@@ -80,7 +82,7 @@ func Run(c Config) int {
 	}
 	s.Engine.Watch = s.Engine.Live && !s.Shipped
 	s.Engine.History = s.Engine.Watch
-	s.Engine.Viewed = s.Engine.Live && !s.Headless && canOpenWindow()
+	s.Engine.Viewed = s.Engine.Live && !s.Headless && canDraw && window.HasDisplay()
 	if !s.open(ctx) {
 		return s.status
 	}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/molt-engine/molt/internal/doctor"
+	"github.com/molt-engine/molt/internal/native"
+	"github.com/molt-engine/molt/internal/output"
+	"github.com/molt-engine/molt/internal/recording"
+	"github.com/molt-engine/molt/internal/scenefile"
+	"github.com/molt-engine/molt/internal/session"
+	"github.com/molt-engine/molt/internal/ship"
+	"github.com/molt-engine/molt/internal/starter"
+	"github.com/molt-engine/molt/nativesys"
+)
+
+const version = "0.1.0"
+
+func newCommand() *cobra.Command {
+	return takesFolder(&cobra.Command{
+		Use:     "new DIR",
+		Short:   "Write a starter project",
+		Example: "  molt new mygame && molt run mygame",
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			printer := newPrinter(false)
+			err := starter.Write(arguments[0])
+			if err == nil {
+				printer.Result("", output.Safe(starter.NextSteps(arguments[0])))
+			}
+			return outcome(printer, err)
+		},
+	}, true)
+}
+
+func sdkCommand() *cobra.Command {
+	return takesFolder(&cobra.Command{
+		Use:   "sdk OUT",
+		Short: "Write the C++ SDK, for a library that something else builds",
+		Long:  "Write OUT/include, OUT/src and OUT/molt.cmake. Name the library that you build with them in molt.toml.",
+		Example: `  molt sdk sdk
+  c++ -std=c++20 -shared -fPIC -I sdk/include sdk/src/*.cpp ai.cpp -o build/libai.so`,
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			printer, source := newPrinter(false), nativesys.New(native.Options{})
+			err := source.WriteSDK(arguments[0])
+			if err == nil {
+				printer.Result("", fmt.Sprintf("Wrote the SDK for ABI %d in %s", source.ABIVersion(), output.Safe(arguments[0])))
+			}
+			return outcome(printer, err)
+		},
+	}, true)
+}
+
+func shipCommand() *cobra.Command {
+	var (
+		out    string
+		asJSON bool
+	)
+	c := takesFolder(&cobra.Command{
+		Use:   "ship [DIR] -o OUT",
+		Short: "Write a folder that plays the game with no compiler",
+		Long: `Write a folder whose program, OUT/game, plays the game with no compiler, and takes the flags of run.
+OUT is a new or empty folder, or one that was shipped before.`,
+		Example: "  molt ship mygame -o dist && dist/game",
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			if out == "" {
+				return errors.New("molt ship needs a folder to write: add -o OUT")
+			}
+			ctx, stop := session.UntilSignal(nil)
+			defer stop()
+			printer := newPrinter(asJSON)
+			result, err := ship.Write(ctx, folder(arguments), out, printer.Event)
+			if err == nil {
+				printer.Result("ship", output.Safe(result.String()), result)
+			}
+			return outcome(printer, err)
+		},
+	}, false)
+	c.Flags().StringVarP(&out, "output", "o", "", "the folder, `OUT`, to write")
+	_ = c.MarkFlagDirname("output") // the flag exists
+	jsonFlag(c, &asJSON)
+	return c
+}
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	c := &cobra.Command{
+		Use:               "doctor",
+		Short:             "Check the compiler, the linker, the display and OpenGL",
+		Long:              "Check what Molt needs, and name what to install. The exit status is 1 if C++ cannot be built.",
+		Example:           "  molt doctor\n  CXX=clang++ molt doctor",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(*cobra.Command, []string) error {
+			printer, report := newPrinter(asJSON), doctor.Examine()
+			printer.Result("doctor", report.Text(printer.Table().Colour), report)
+			if !report.OK {
+				return exitStatus(session.BadInput)
+			}
+			return nil
+		},
+	}
+	jsonFlag(c, &asJSON)
+	return c
+}
+
+func versionCommand() *cobra.Command {
+	var asJSON bool
+	c := &cobra.Command{
+		Use:               "version",
+		Short:             "Show the versions of the engine, its ABI and its file formats",
+		Example:           "  molt version --json",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Run: func(*cobra.Command, []string) {
+			abi := nativesys.New(native.Options{}).ABIVersion()
+			text := fmt.Sprintf("molt %s (%s/%s)\nABI %d\nscene format %d\nrecording format %d",
+				version, runtime.GOOS, runtime.GOARCH, abi, scenefile.Version, recording.Version)
+			newPrinter(asJSON).Result("version", text, map[string]any{
+				"engine": version, "abi": abi, "scene": scenefile.Version, "recording": recording.Version,
+			})
+		},
+	}
+	jsonFlag(c, &asJSON)
+	return c
+}

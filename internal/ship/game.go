@@ -1,0 +1,57 @@
+package ship
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The parts of a shipped folder.
+const (
+	programName  = "game"
+	manifestName = "molt-game.json"
+	noticesName  = "NOTICES.txt"
+	dataFolder   = "data" // a project whose modules are libraries
+	libFolder    = "lib"
+	runtimeName  = "libmolt-runtime.so"
+)
+
+// manifest marks a folder as shipped.
+type manifest struct {
+	Title string `json:"title"`
+	// Bundled names the shared libraries in lib/ that the modules link to.
+	Bundled []string `json:"bundled,omitempty"`
+}
+
+// Game is a shipped folder, as the engine needs it.
+type Game struct{ Title, Dir, Runtime string }
+
+// Enter returns the game whose program this process is, or nil. If the game has shared libraries of its own, Enter
+// first starts the program again with those on the loader's path, as the loader reads that only once.
+func Enter() (*Game, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, nil
+	}
+	folder := filepath.Dir(program)
+	path := filepath.Join(folder, manifestName)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) && filepath.Base(program) != programName {
+		return nil, nil
+	}
+	var m manifest
+	if err == nil {
+		err = json.Unmarshal(text, &m)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the game needs the whole folder that it came in, and cannot read %s: %w", path, err)
+	}
+	lib := filepath.Join(folder, libFolder)
+	if len(m.Bundled) > 0 {
+		err = searchFirst(lib, program)
+	}
+	return &Game{m.Title, filepath.Join(folder, dataFolder), filepath.Join(lib, runtimeName)}, err
+}

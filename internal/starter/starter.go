@@ -1,0 +1,77 @@
+// Package starter writes the project that `molt new` makes.
+package starter
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/project"
+)
+
+//go:embed files
+var files embed.FS
+
+var names = []string{"game.cpp", "scene.json", project.FileName}
+
+// Write makes a project in dir, which may exist but may hold no project. It replaces no file: a .gitignore stays.
+func Write(dir string) error {
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return occupied(dir, name)
+		}
+	}
+	if code := project.Walk(dir, dir).Files; len(code) > 0 {
+		name, _ := filepath.Rel(dir, code[0])
+		return occupied(dir, name)
+	}
+	err := os.MkdirAll(dir, 0o777)
+	for _, name := range names {
+		if err == nil {
+			err = create(filepath.Join(dir, name), name)
+		}
+	}
+	if err == nil {
+		if err = create(filepath.Join(dir, ".gitignore"), "gitignore"); errors.Is(err, fs.ErrExist) {
+			return nil
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot make a project in %s: %w", dir, err)
+	}
+	return nil
+}
+
+func occupied(dir, name string) error {
+	return fmt.Errorf("%s already has %s, so nothing was written. Name a new folder", dir, name)
+}
+
+func create(path, name string) error {
+	contents, err := files.ReadFile("files/" + name)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(contents)
+	return errors.Join(err, file.Close())
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_./+-]+$`)
+
+// NextSteps tells the owner of a new project what to type.
+func NextSteps(dir string) string {
+	typed := dir
+	if !plainWord.MatchString(dir) {
+		typed = "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+	}
+	return fmt.Sprintf("Made a project in %s. Start it with\n\n  molt run %s\n\nand then edit %s and save.",
+		dir, typed, filepath.Join(dir, names[0]))
+}

@@ -1,0 +1,59 @@
+package output
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/event"
+)
+
+func printed(asJSON bool, use func(*Printer)) string {
+	var text strings.Builder
+	use(New(&text, &text, asJSON))
+	return text.String()
+}
+
+func TestEscapesAreShownAsTextInEveryEvent(t *testing.T) {
+	const name = "a\x1b[2J\u009b\r"
+	for _, ev := range []event.Event{
+		&event.Log{Text: name, System: name},
+		&event.Error{Message: name},
+		&event.Build{Module: name, Output: name},
+		&event.Progress{Module: name},
+		&event.Reload{Modules: []string{name}, Changes: []string{name}},
+		&event.Rejected{Module: name, Reason: name},
+		&event.Fault{System: name, Message: name, File: name, Stack: []string{name}},
+	} {
+		got := printed(false, func(p *Printer) { p.Event(ev) })
+		if strings.ContainsAny(got, "\x1b\u009b\r") || !strings.Contains(got, `a\x1b[2J`) {
+			t.Errorf("%s: %q", ev.Name(), got)
+		}
+	}
+}
+
+func TestAReloadIsOneLineAboveItsChanges(t *testing.T) {
+	got := printed(false, func(p *Printer) {
+		p.Event(&event.Build{Module: "game", OK: true})
+		p.Event(&event.Reload{
+			Modules: []string{"game", "ai"}, Generation: 2, Tick: 7, LatencyMs: 180, PauseMs: 0.25, Changes: []string{"x is new"},
+		})
+	})
+	if want := "Reloaded game, ai in 180 ms (generation 2, tick 7, paused 250 µs)\n  x is new\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestJSONHasNoProgressNoRepeatAndNothingAfterItsEnd(t *testing.T) {
+	got := printed(true, func(p *Printer) {
+		p.Event(&event.Progress{Module: "game"})
+		p.Error(engine.Reported{Err: errors.New("told")})
+		p.Result("ready", "text")
+		p.Finish("done", "text", map[string]int{"a": 1}, nil, struct{}{}, map[string]string{"b": "<"})
+		p.Event(&event.Log{Text: "late"})
+	})
+	if want := `{"event":"ready"}` + "\n" + `{"event":"done","a":1,"b":"<"}` + "\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

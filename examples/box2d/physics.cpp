@@ -15,7 +15,7 @@ using namespace molt;
 // A sphere collides as a circle, and any other shape as a box.
 struct Body {
     bool fixed = false;
-    float friction = 0.5F, bounce = 0.1F;
+    float density = 1, friction = 0.5F, bounce = 0.1F;
     Vec2 velocity;
     float spin = 0;
 
@@ -53,7 +53,9 @@ b2Body* make_body(b2World& world, const Transform& at, const Body& state, ShapeK
     box.SetAsBox(half(at.scale.x), half(at.scale.y));
     b2CircleShape circle;
     circle.m_radius = half(at.scale.x);
-    b2Fixture* fixture = kind == ShapeKind::sphere ? body->CreateFixture(&circle, 1) : body->CreateFixture(&box, 1);
+    const b2Shape* outline = &box;
+    if (kind == ShapeKind::sphere) outline = &circle;
+    b2Fixture* fixture = body->CreateFixture(outline, state.density);
     fixture->SetFriction(state.friction);
     fixture->SetRestitution(state.bounce);
     return body;
@@ -108,6 +110,6 @@ MOLT_MODULE(m) {
     m.on_load<to_box2d>().named("rebuild");
     m.on_load<report>();
     m.update<to_box2d, step, from_box2d, drop, clear_fallen>();
-    m.type<Body>().range("friction", 0, 1).range("bounce", 0, 1);
+    m.type<Body>().range("density", 0.1, 20).range("friction", 0, 1).range("bounce", 0, 1);
     m.type<Gravity>().reset_on_reload();
 }

@@ -5,6 +5,7 @@ package gamewindow
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -43,7 +44,11 @@ func (o *overlay) text(v engine.View, now time.Time) string {
 	if v.Building && (stuck || now.Sub(o.buildingSince) >= quietBuild) {
 		parts = append([]string{"Building…"}, parts...)
 	}
-	return strings.Join(parts, "\n\n")
+	text := strings.Join(parts, "\n\n")
+	if v.Project != nil {
+		text = strings.ReplaceAll(text, v.Project.Dir+string(filepath.Separator), "")
+	}
+	return text
 }
 
 func problemText(v engine.View) string {

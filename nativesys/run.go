@@ -69,7 +69,7 @@ func (c *code) record(s *native.Session, from, to int, k clock) {
 		switch {
 		case steps[i].Kind == abi.StepBarrier:
 		case timing.Start == 0:
-			bindings[i].EventsSeen()
+			bindings[i].Skipped()
 		default:
 			bindings[i].Ran()
 			start := k.at(timing.Start)

@@ -52,7 +52,7 @@ void trouble(molt::Time t, molt::Commands cmd, molt::Query<Body> bodies, molt::Q
     const molt::String plan = what;
     std::printf("last words");
     for (auto [still] : stills) const_cast<Still&>(still).value = -1;
-    Body& body = bodies.begin() != bodies.end() ? [&]() -> Body& { for (auto [b] : bodies) return b; std::abort(); }() : *new Body;
+    auto [body] = *bodies.begin();
     if (plan == "null") *(volatile int*)nullptr = 1; // null
     if (plan == "division") zero = 7 / zero; // division
     if (plan == "overflow") zero = dive(0);
@@ -72,7 +72,7 @@ void trouble(molt::Time t, molt::Commands cmd, molt::Query<Body> bodies, molt::Q
     if (plan == "commands") for (;;) cmd.despawn({}); // commands
     if (plan == "list") for (;;) body.path.push_back(1); // list
     if (plan == "index") body.path[99] = 1; // index
-    if (plan == "scribble") __builtin_memset((void*)&body.name, 0x7f, sizeof body.name);
+    if (plan == "scribble") for (auto [b] : bodies) __builtin_memset((void*)&b.name, 0x7f, sizeof b.name);
 }
 MOLT_MODULE(m) { m.pre_update<hear, breed>(); m.update<age, trouble>(); }
 `

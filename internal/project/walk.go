@@ -46,8 +46,8 @@ func (w *walker) visit(folder, target string) {
 	}
 	w.seen[target] = true
 	entries, _ := os.ReadDir(folder)
-	isCMakeCache := func(entry fs.DirEntry) bool { return entry.Name() == "CMakeCache.txt" }
-	if len(w.Folders) > 0 && slices.ContainsFunc(entries, isCMakeCache) {
+	marksOutput := func(entry fs.DirEntry) bool { return entry.Name() == "CMakeCache.txt" || entry.Name() == "molt-game.json" }
+	if len(w.Folders) > 0 && slices.ContainsFunc(entries, marksOutput) {
 		return
 	}
 	w.Folders = append(w.Folders, target)

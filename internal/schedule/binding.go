@@ -62,12 +62,20 @@ func (b *Binding) Ran() {
 	}
 }
 
-// EventsSeen counts all queued events as seen by the system. A skipped system misses them; one outside the native
-// runtime calls it once it has taken its batches.
+// Skipped tells the world that the runtime has moved the cursors of a system that did not run.
+func (b *Binding) Skipped() {
+	for i := range b.Args {
+		if cursor := b.Args[i].Cursor; cursor != nil {
+			cursor.Write()
+		}
+	}
+}
+
+// EventsSeen counts all queued events as seen by the system. It is for hosted systems, whether they are
+// skipped or have taken their batches.
 func (b *Binding) EventsSeen() {
 	for i := range b.Args {
 		if arg := &b.Args[i]; arg.Kind == system.Events {
-			arg.Cursor.Write()
 			setSeen(arg.Cursor, int(schema.ReadRef(arg.Cell.Read()).Len))
 		}
 	}

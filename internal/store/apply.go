@@ -36,6 +36,9 @@ func (s *Store) Apply() (int, error) {
 	if used > uint64(len(s.records)) {
 		return 0, &CommandError{-1, ErrCorrupt}
 	}
+	if int(used) >= s.touched/4 {
+		s.touched, s.quiet = max(s.touched, int(used)), 0
+	}
 	count, system := 0, -1
 	for rest := s.records[:used]; len(rest) > 0; count++ {
 		if len(rest) < commandSize {

@@ -65,6 +65,8 @@ type commandState struct {
 	records  []byte
 	recipe   recipe
 	requests []Request
+	touched  int // how much of the buffer holds memory
+	quiet    int // ticks since much of that was needed
 
 	orphans    bool // whether anything has been despawned since despawnOrphans
 	withParent *Query

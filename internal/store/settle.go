@@ -40,12 +40,22 @@ func (s *Store) Settle() error {
 			}
 		}
 	}
+	s.trimCommands()
 	s.meta.Trim()
 	s.columns.Trim()
 	if len(s.heap.Used()) > s.compactAt {
 		return s.compact()
 	}
 	return nil
+}
+
+// trimCommands gives back the memory of a burst of commands, once it is clear that they are not the rule.
+func (s *Store) trimCommands() {
+	const kept, patience = 1 << 20, 120
+	if s.quiet++; s.quiet > patience && s.touched > kept {
+		s.arena.Discard(arena.Block{Offset: s.layout.Commands.Offset + kept, Size: s.touched})
+		s.touched, s.released = kept, nil
+	}
 }
 
 // withRefs yields every run of values that holds strings or lists.

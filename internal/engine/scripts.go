@@ -2,13 +2,35 @@ package engine
 
 import (
 	"context"
-	"errors"
+
+	"github.com/molt-engine/molt/internal/schedule"
+	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/systems/script"
 )
 
 // addScripts compiles the project's scripts and adds them to a generation.
-func (e *Engine) addScripts(_ context.Context, g *generation) error {
-	if len(g.project.Scripts) > 0 {
-		return errors.New("this build cannot run Lua")
+func (e *Engine) addScripts(ctx context.Context, g *generation) error {
+	if len(g.project.Scripts) == 0 {
+		return nil
+	}
+	running, _ := ask(e, func() (schedule.Hosted, error) { return e.current.scripts(), nil })
+	scripts, digest, err := script.Build(ctx, g.project, running, e.options.HangTimeout, e.emit)
+	if err != nil {
+		return err
+	}
+	g.hosted = append(g.hosted, scripts)
+	g.add(scripts.Module().Name, digest)
+	return nil
+}
+
+// scripts returns the Lua module of a generation, or nil.
+func (g *generation) scripts() schedule.Hosted {
+	if g != nil {
+		for _, hosted := range g.hosted {
+			if hosted.Module().Language == system.Lua {
+				return hosted
+			}
+		}
 	}
 	return nil
 }

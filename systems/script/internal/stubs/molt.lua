@@ -1,0 +1,92 @@
+---@meta
+-- Molt writes this file for the Lua language server. Changes to it are lost.
+
+---@alias molt.Entity number
+
+---An exact integer, for values that a Lua number would round.
+---@class molt.Int
+---@operator add(integer|molt.Int): molt.Int
+---@operator sub(integer|molt.Int): molt.Int
+---@operator mul(integer|molt.Int): molt.Int
+---@operator div(integer|molt.Int): molt.Int
+---@operator mod(integer|molt.Int): molt.Int
+---@operator unm: molt.Int
+
+---@class molt.Query
+---@operator len: integer
+---@field each fun(self: molt.Query): (fun(): molt.Entity, ...: any)
+---@field get fun(self: molt.Query, entity: molt.Entity?): ...: any
+---@field contains fun(self: molt.Query, entity: molt.Entity?): boolean
+
+---@class molt.SystemOptions
+---@field before fun(self: molt.SystemOptions, system: string): molt.SystemOptions
+---@field after fun(self: molt.SystemOptions, system: string): molt.SystemOptions
+---@field run_if fun(self: molt.SystemOptions, terms: string[]|function, predicate?: function): molt.SystemOptions
+
+---@class molt.TypeHints
+---@field was fun(self: molt.TypeHints, name: string): molt.TypeHints
+---@field field_was fun(self: molt.TypeHints, now: string, before: string): molt.TypeHints
+---@field range fun(self: molt.TypeHints, field: string, lo: number, hi: number): molt.TypeHints
+---@field reset_on_reload fun(self: molt.TypeHints): molt.TypeHints
+
+---@class molt.Time
+---@field dt number Seconds in a tick
+---@field tick integer Ticks completed
+---@field elapsed number Seconds
+
+---@class molt.Random
+---@field next fun(): integer|molt.Int
+---@field range fun(lo: number, hi: number): number
+---@field integer fun(lo: integer, hi: integer): integer
+
+---@class molt.Devices
+---@field down fun(key: molt.Key): boolean
+---@field pressed fun(key: molt.Key): boolean
+---@field released fun(key: molt.Key): boolean
+---@field mouse molt.Vec2
+---@field mouse_world molt.Vec2
+---@field window molt.Vec2
+---@field wheel number
+
+---@class molt.Draw
+---@field line fun(from: table, to: table, color?: table)
+---@field box fun(center: table, size: table, color?: table)
+---@field sphere fun(center: table, radius: number, color?: table)
+---@field rect fun(center: table, size: table, color?: table)
+---@field circle fun(center: table, radius: number, color?: table)
+---@field label fun(center: table, text: any, color?: table, height?: number)
+---@field text fun(top_left: table, text: any, color?: table, height?: number)
+
+---@alias molt.DeclareType fun(name: string, defaults?: table): molt.TypeHints
+---@alias molt.DeclareSystem fun(name: string, terms: (molt.TypeName|string)[]|function, run?: function): molt.SystemOptions
+
+---@class molt
+---@field component molt.DeclareType
+---@field resource molt.DeclareType
+---@field event molt.DeclareType
+---@field enum fun(name: string, enumerators: string[])
+---@field field fun(type: string, default?: any): any
+---@field startup molt.DeclareSystem
+---@field pre_update molt.DeclareSystem
+---@field system molt.DeclareSystem
+---@field post_update molt.DeclareSystem
+---@field on_load molt.DeclareSystem
+---@field on_unload molt.DeclareSystem
+---@field action molt.DeclareSystem
+---@field flush fun()
+---@field spawn fun(components?: table<molt.TypeName, table>): molt.Entity
+---@field spawn_many fun(count: integer, components?: table<molt.TypeName, table>)
+---@field despawn fun(entity: molt.Entity?)
+---@field add fun(entity: molt.Entity?, type: molt.TypeName, fields?: table)
+---@field remove fun(entity: molt.Entity?, type: molt.TypeName)
+---@field spawn_scene fun(path: string)
+---@field load_scene fun(path: string)
+---@field quit fun()
+---@field log fun(format: string, ...: any)
+---@field copy fun(value: any): any
+---@field int fun(value: integer|string|molt.Int): molt.Int
+---@field time molt.Time
+---@field random molt.Random
+---@field input molt.Devices
+---@field draw molt.Draw
+molt = {}

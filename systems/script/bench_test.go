@@ -1,0 +1,86 @@
+package script_test
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/testproject"
+)
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// BenchmarkPerEntity compares whole ticks with the same loop over plain tables, in a bare interpreter that has no
+// limits to watch. The target for x-plain is at most 2.
+func BenchmarkPerEntity(b *testing.B) {
+	const count = 10_000
+	for _, c := range []struct{ name, body string }{
+		{"fields", `p.x = p.x + v.x * molt.time.dt; p.y = p.y + v.y * molt.time.dt`},
+		{"one field", `p.x = p.x + v.x * dt`},
+		{"read only", `if p.x > v.x then hits = hits + 1 end`},
+		{"passed on", `advance(p, v)`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			const shared = `local dt, hits = 1 / 60, 0
+				local function advance(p, v) p.x = p.x + v.x * dt; p.y = p.y + v.y * dt end`
+			g := script(b, fmt.Sprintf(`%s
+				molt.component("Position", { x = 0.5, y = 0.5 })
+				molt.component("Velocity", { x = 1.5, y = 2.5 })
+				molt.startup("start", function() molt.spawn_many(%d, { Position = {}, Velocity = {} }) end)
+				molt.system("move", { "Position", "const Velocity" }, function(p, v) %s end)`, shared, count, c.body)).step(2)
+			plain := lua.NewState()
+			defer plain.Close()
+			g.must(plain.DoString(fmt.Sprintf(`%s
+				molt = { time = { dt = dt } }
+				local ps, vs = {}, {}
+				for i = 1, %d do ps[i], vs[i] = { x = 0.5, y = 0.5 }, { x = 1.5, y = 2.5 } end
+				function move() for i = 1, #ps do local p, v = ps[i], vs[i]; %s end end`, shared, count, c.body)))
+			var ours, ratios []float64
+			for b.Loop() {
+				start := time.Now()
+				g.step(1)
+				middle := time.Now()
+				g.must(plain.CallByParam(lua.P{Fn: plain.GetGlobal("move"), Protect: true}))
+				tick := float64(middle.Sub(start))
+				ours, ratios = append(ours, tick/count), append(ratios, tick/float64(time.Since(middle)))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(ours), "ns/entity")
+			b.ReportMetric(median(ratios), "x-plain")
+		})
+	}
+}
+
+// BenchmarkSaveToRunning times a live engine from the save of a 200-line script to the first run of its new code.
+func BenchmarkSaveToRunning(b *testing.B) {
+	const target = 30 * time.Millisecond
+	text := counter
+	for i := range 40 {
+		text += fmt.Sprintf("molt.system('s%d', { 'molt::Transform' }, function(t)\n if t.position.x > %d then\n"+
+			"  t.position.x = t.position.x - molt.time.dt\n end\nend)\n", i, i)
+	}
+	g := open(b, files{"main.lua": text}, engine.Options{Live: true, Watch: true})
+	g.Start()
+	var times []float64
+	for b.Loop() {
+		mark := strconv.Itoa(len(times))
+		start := time.Now()
+		g.Write("main.lua", text+`molt.system("mark", function() if not said then said = true print(`+mark+`) end end)`)
+		for testproject.Await[*event.Log](b, g.events).Text != mark {
+			continue
+		}
+		times = append(times, float64(time.Since(start)))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times)/float64(time.Millisecond), "ms")
+	b.ReportMetric(median(times)/float64(target), "x-target")
+}

@@ -138,7 +138,8 @@ func (r *reporter) hear(internal event.Event) {
 		public = build
 	case *event.Reload:
 		public = &Reload{
-			e.Modules, e.Generation, e.Tick, milliseconds(e.LatencyMs), milliseconds(e.PauseMs), e.BytesMoved, e.Changes,
+			Modules: e.Modules, Generation: e.Generation, Tick: e.Tick, BytesMoved: e.BytesMoved, Changes: e.Changes,
+			Latency: milliseconds(e.LatencyMs), Pause: milliseconds(e.PauseMs),
 		}
 	case *event.Rejected:
 		public = new(Rejected(*e))

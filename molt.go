@@ -2,6 +2,7 @@ package molt
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/molt-engine/molt/internal/command"
@@ -15,13 +16,14 @@ import (
 
 // Engine is an open project. It ticks only when it is told to.
 //
-// Any goroutine may call its methods, which are carried out between two ticks. They wait for that, so a system, an event
-// handler or a function given to Edit or Inspect must not call them.
+// Any goroutine may call its methods, which are carried out between two ticks. They wait for that, so a system, an
+// event handler or a function given to Edit or Inspect must not call them.
 type Engine struct {
 	core     *engine.Engine
 	world    typed.World
 	reporter reporter
 	keyboard keyboard
+	history  bool
 	closing  sync.Once
 }
 
@@ -32,7 +34,7 @@ func Open(dir string, options ...Option) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{reporter: reporter{handle: s.onEvent}}
+	e := &Engine{reporter: reporter{handle: s.onEvent}, history: s.History}
 	s.OnEvent = e.reporter.hear
 	if len(s.systems) > 0 || len(s.types) > 0 {
 		if s.Go, err = gosystem.New(&e.world, s.types, s.systems); err != nil {
@@ -73,7 +75,12 @@ func (e *Engine) Save(path string) error { return e.reporter.translate(e.core.Sa
 func (e *Engine) Load(path string) error { return e.reporter.translate(e.core.Load(path)) }
 
 // Rewind goes back n ticks. It needs [WithHistory]. Ticking on uses today's code, and the input that those ticks had.
-func (e *Engine) Rewind(n int) error { return e.reporter.translate(e.core.Rewind(n)) }
+func (e *Engine) Rewind(n int) error {
+	if !e.history {
+		return errors.New("this engine keeps no history. Open it with molt.WithHistory")
+	}
+	return e.reporter.translate(e.core.Rewind(n))
+}
 
 // Do runs an action, of any language, once. A fault undoes it.
 func (e *Engine) Do(action string) error {

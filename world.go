@@ -89,8 +89,8 @@ func (e *Engine) SetInput(input ecs.Input) {
 	e.keyboard.Lock()
 	defer e.keyboard.Unlock()
 	next := builtin.Input{
-		Mouse: builtin.Vec2(input.Mouse), MouseWorld: builtin.Vec2(input.MouseWorld), Window: builtin.Vec2(input.Window),
-		Wheel: input.Wheel,
+		Mouse: builtin.Vec2(input.Mouse), MouseWorld: builtin.Vec2(input.MouseWorld),
+		Window: builtin.Vec2(input.Window), Wheel: input.Wheel,
 	}
 	for i, name := range builtin.KeyNames[1:] {
 		key := builtin.Key(i + 1)

@@ -33,11 +33,11 @@
 //
 // # Pointers
 //
-// Values live outside the Go heap. A pointer or slice into the world is valid until the next structural change, snapshot
-// or restore, and no longer than the tick, system or callback in which it was taken.
+// Values live outside the Go heap. A pointer or slice into the world is valid until the next structural change,
+// snapshot or restore, and no longer than the tick, system or callback in which it was taken.
 //
 // # Panics
 //
-// Misuse panics. So does a type that cannot be stored or that does not match the world's, and a world that is full: these
-// panic with an error, which an engine's Edit and Inspect return. [World.Register] checks a type without a panic.
+// Misuse panics. So does a type that cannot be stored or that does not match the world's, and a world that is full:
+// these panic with an error, which an engine's Edit and Inspect return. [World.Register] checks a type without a panic.
 package ecs

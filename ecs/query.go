@@ -39,8 +39,8 @@ type Added[T any] struct{ _ [0]T }
 // Removed, as a field of a system's query, keeps only the entities that have lost a T since the system last ran.
 type Removed[T any] struct{ _ [0]T }
 
-// Changed, as a field of a system's query, keeps only the entities whose T has changed since the system last ran. It may
-// keep too many, never too few.
+// Changed, as a field of a system's query, keeps only the entities whose T has changed since the system last ran. It
+// may keep too many, never too few.
 type Changed[T any] struct{ _ [0]T }
 
 // NewQuery returns a query over a world. Keep it: it remembers which tables match.

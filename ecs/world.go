@@ -22,8 +22,8 @@ func (e Entity) String() string {
 
 // World holds entities, resources and events. One goroutine uses it at a time.
 //
-// Spawn, SpawnMany, Despawn, Add and Remove are structural changes. They take effect at once, after any queued commands,
-// and panic inside a system or a loop over a query: use [Commands] there.
+// Spawn, SpawnMany, Despawn, Add and Remove are structural changes. They take effect at once, after any queued
+// commands, and panic inside a system or a loop over a query: use [Commands] there.
 type World typed.World
 
 func (w *World) core() *typed.World { return (*typed.World)(w) }
@@ -109,7 +109,7 @@ func (w *World) Tick() uint64 { return w.core().Read().Tick }
 func (w *World) Hash() uint64 { return w.core().Read().Hash() }
 
 // EndTick does for a world that stands alone what an engine does after its systems. It applies commands, drops events,
-// computes each [WorldTransform], reclaims the memory of strings and lists that no component holds, and counts the tick.
+// computes each [WorldTransform], reclaims the strings and lists that no component holds, and counts the tick.
 func (w *World) EndTick() { w.core().EndTick() }
 
 // Snapshot is a world at one moment. It shares whatever did not change with the snapshot before it.

@@ -92,5 +92,5 @@ func (t Type) Enumerators() map[string]int64 {
 	return values
 }
 
-// Diff says, in sentences, how stored values would be carried from one layout to another. It is empty if they are alike.
+// Diff says, in sentences, how stored values would be carried from one layout to another. It is empty if they agree.
 func Diff(from, to Type) []string { return schema.NewMigration(from.schema(), to.schema()).Changes() }

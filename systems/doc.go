@@ -13,7 +13,7 @@
 //	ecs.Input         the keys and the mouse
 //	*ecs.World        strings, lists and any known component of any entity, but no structural change
 //
-// None of them may be kept after the system returns. State that a function keeps for itself is not saved or rolled back.
+// None of them may be kept after the system returns. What a function keeps for itself is not saved or rolled back.
 //
 // # By task
 //

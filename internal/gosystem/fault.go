@@ -27,7 +27,7 @@ func faultOf(panicked any) *event.Fault {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if slices.ContainsFunc(plumbing, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) {
+		if slices.ContainsFunc(plumbing, func(pkg string) bool { return strings.HasPrefix(frame.Function, pkg) }) {
 			continue
 		}
 		fault.Stack = append(fault.Stack, fmt.Sprintf("%s at %s:%d", frame.Function, frame.File, frame.Line))

@@ -79,7 +79,7 @@ func Declare(value any) (*schema.Type, error) {
 		Default: slices.Clone(Bytes(value, s.Size)),
 	}
 	if _, err := declared.HeapBytes(declared.Default, nil); err != nil {
-		return nil, fmt.Errorf("the default of %s holds a string or list, which belongs to a world. Leave it empty", s.Name)
+		return nil, fmt.Errorf("the default of %s holds a world's string or list. Leave that empty", s.Name)
 	}
 	return declared, nil
 }
@@ -149,12 +149,12 @@ func Check(known, goType *schema.Type) error {
 func parseTag(f reflect.StructField) (name string, was []string, err error) {
 	parts := strings.Split(f.Tag.Get("molt"), ",")
 	if parts[0] == "-" {
-		return "", nil, errors.New("cannot be left out, since the world stores the whole struct. Name it _ if it is padding")
+		return "", nil, errors.New("cannot be left out: a world stores the whole struct. Name it _ if it is padding")
 	}
 	for _, option := range parts[1:] {
 		earlier, ok := strings.CutPrefix(option, "was=")
 		if !ok || earlier == "" {
-			return "", nil, fmt.Errorf("has the unknown option %q. A tag reads `molt:\"name,was=earlier_name\"`", option)
+			return "", nil, fmt.Errorf("has the unknown option %q. A tag reads `molt:\"name,was=earlier\"`", option)
 		}
 		was = append(was, earlier)
 	}

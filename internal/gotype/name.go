@@ -60,7 +60,7 @@ func SnakeCase(name string) string {
 	lower := func(i int) bool { return i < len(letters) && unicode.IsLower(letters[i]) }
 	for i, r := range letters {
 		if i > 0 && unicode.IsUpper(r) && letters[i-1] != '_' {
-			plural := lower(i+1) && letters[i+1] == 's' && !lower(i+2)
+			plural := i+2 == len(letters) && letters[i+1] == 's'
 			if !unicode.IsUpper(letters[i-1]) || lower(i+1) && !plural {
 				out.WriteByte('_')
 			}

@@ -37,7 +37,7 @@ type Span struct {
 func (q *Query) Init(w *World, terms []Term, ofSystem bool) {
 	*q = Query{world: w, reacts: slices.ContainsFunc(terms, Term.Reacts)}
 	if q.reacts && !ofSystem {
-		panic("molt: Added, Removed and Changed mean \"since the system last ran\", so their query must be its parameter")
+		panic("molt: Added, Removed and Changed count from a system's last run, so their query must be its parameter")
 	}
 	var with, without []store.ComponentID
 	for _, term := range terms {

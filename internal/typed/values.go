@@ -51,9 +51,8 @@ func (w *World) Emit(t *Type, event []byte) {
 			panic(fmt.Sprintf("molt: no system sends or reads %[1]s events. Take systems.Emit[%[1]s]", t.own.Name))
 		}
 		var err error
-		cell, err = s.AddPrivate(store.CellDecl{
-			Name: t.queue, Type: schema.StructOf(queueType, schema.Field{Name: "events", Type: schema.ListOf(t.checked)}),
-		})
+		queue := schema.StructOf(queueType, schema.Field{Name: "events", Type: schema.ListOf(t.checked)})
+		cell, err = s.AddPrivate(store.CellDecl{Name: t.queue, Type: queue})
 		Must(err)
 	}
 	own := w.room(len(event))

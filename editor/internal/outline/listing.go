@@ -1,0 +1,145 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/store"
+)
+
+// roomy is the most children that an entity shows before the user has opened it.
+const roomy = 24
+
+// Row is one entity in a Listing.
+type Row struct {
+	Entity          store.Entity
+	Depth, Children int32
+	Open            bool
+
+	table, row int32
+}
+
+// Listing is the visible rows of a tree, in the order of a saved scene. A search lists its matches flat.
+type Listing struct {
+	World    *store.Snapshot
+	Search   string
+	Rows     []Row
+	Revealed int // the row that Outline.Reveal asked for, or -1
+
+	opened []string
+	took   time.Duration
+}
+
+// Table returns the table of a row's entity.
+func (l *Listing) Table(r Row) *store.SavedTable { return l.World.Tables()[r.table] }
+
+// Label returns the label of a row.
+func (l *Listing) Label(r Row) string { return Label(l.World, l.Table(r), int(r.row)) }
+
+// Label returns what an entity is called: its molt::Name, or else its scene id.
+func Label(world *store.Snapshot, table *store.SavedTable, row int) string {
+	if column, named := table.Column(builtin.NameType.Name); named {
+		if name, _ := column.Heap().Contents(column.Value(row), 1); len(name) > 0 {
+			return string(name)
+		}
+	}
+	return world.ID(table.Entities()[row])
+}
+
+// node is an entity, kept at its slot. Its links are slots, and slot 0 is the parent of the roots.
+type node struct {
+	Row
+	parent, first, next int32
+}
+
+func (l *Listing) fill(open map[string]bool, reveal store.Entity) *Listing {
+	start := time.Now()
+	if nodes := l.nodes(); strings.TrimSpace(l.Search) == "" {
+		l.descend(nodes, open, reveal)
+	} else {
+		l.match(nodes)
+	}
+	if reveal != 0 {
+		l.Revealed = slices.IndexFunc(l.Rows, func(r Row) bool { return r.Entity == reveal })
+	}
+	l.took = time.Since(start)
+	return l
+}
+
+func (l *Listing) nodes() []node {
+	slots := 1
+	for _, table := range l.World.Tables() {
+		for _, e := range table.Entities() {
+			slots = max(slots, e.Slot()+1)
+		}
+	}
+	nodes := make([]node, slots)
+	for t, table := range l.World.Tables() {
+		for row, e := range table.Entities() {
+			nodes[e.Slot()].Row = Row{Entity: e, table: int32(t), row: int32(row)}
+		}
+	}
+	for _, table := range l.World.Tables() {
+		column, _ := table.Column(builtin.ParentType.Name)
+		for row, parent := range arena.Cast[store.Entity](column.Bytes()) {
+			if parent.Slot() < slots && nodes[parent.Slot()].Entity == parent {
+				nodes[table.Entities()[row].Slot()].parent = int32(parent.Slot())
+			}
+		}
+	}
+	return nodes
+}
+
+func (l *Listing) descend(nodes []node, open map[string]bool, reveal store.Entity) {
+	for slot := len(nodes) - 1; slot > 0; slot-- {
+		if n := &nodes[slot]; n.Entity != 0 {
+			parent := &nodes[n.parent]
+			n.next, parent.first = parent.first, int32(slot)
+			parent.Children++
+		}
+	}
+	if reveal.Slot() < len(nodes) {
+		for at := nodes[reveal.Slot()].parent; at != 0 && !nodes[at].Open; at = nodes[at].parent {
+			nodes[at].Open = true
+			l.opened = append(l.opened, l.World.ID(nodes[at].Entity))
+		}
+	}
+	l.Rows = make([]Row, 0, nodes[0].Children)
+	for at, depth := nodes[0].first, int32(0); at != 0; {
+		n := &nodes[at]
+		if n.Depth = depth; n.Children > 0 && !n.Open {
+			chosen, known := open[l.World.ID(n.Entity)]
+			n.Open = chosen || !known && n.Children <= roomy
+		}
+		if l.Rows = append(l.Rows, n.Row); n.Open {
+			at, depth = n.first, depth+1
+			continue
+		}
+		for ; at != 0 && nodes[at].next == 0; depth-- {
+			at = nodes[at].parent
+		}
+		at = nodes[at].next
+	}
+}
+
+// match lists the entities that have every word of the search in their name, their id or a component's name.
+func (l *Listing) match(nodes []node) {
+	has := func(text, word string) bool { return strings.Contains(strings.ToLower(text), word) }
+	wanted := make([][]string, len(l.World.Tables())) // the words that a table's components do not answer for
+	for t, table := range l.World.Tables() {
+		wanted[t] = slices.DeleteFunc(strings.Fields(strings.ToLower(l.Search)), func(word string) bool {
+			return slices.ContainsFunc(table.Columns(), func(c store.SavedColumn) bool {
+				return c.Type.Name != builtin.WorldTransformType.Name && has(strings.TrimPrefix(c.Type.Name, "molt::"), word)
+			})
+		})
+	}
+	for _, n := range nodes {
+		lacks := func(word string) bool { return !has(l.Label(n.Row), word) && !has(l.World.ID(n.Entity), word) }
+		if n.Entity != 0 && !slices.ContainsFunc(wanted[n.table], lacks) {
+			l.Rows = append(l.Rows, n.Row)
+		}
+	}
+}

@@ -1,0 +1,203 @@
+//go:build cgo
+
+package panels
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/molt-engine/molt/editor/internal/history"
+	"github.com/molt-engine/molt/editor/internal/journal"
+	"github.com/molt-engine/molt/editor/internal/outline"
+	"github.com/molt-engine/molt/editor/internal/session"
+	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/render"
+)
+
+// Painter draws the world for the viewport. A render.Renderer is one.
+type Painter interface {
+	Draw(*store.Snapshot, render.Options) error
+	Texture() uint32
+	View() *render.View
+}
+
+// Editor is the state of the panels.
+type Editor struct {
+	Settings Settings
+
+	// These describe the latest frame.
+	State     session.State
+	View      engine.View
+	Selection []string // scene ids. The inspector shows the last
+
+	ui      *ui.UI
+	session *session.Session
+	painter Painter
+	find    store.Locator
+	input   builtin.Input
+	changed bool // whether the latest frame had a new world
+	done    bool
+
+	dock      dock
+	keys      keys
+	dialogs   dialogs
+	viewport  viewport
+	gizmo     gizmo
+	tree      tree
+	inspector inspector
+	console   console
+	timeline  timeline
+	profile   profileState
+}
+
+// New returns the panels of a session. u is the current context.
+func New(u *ui.UI, s *session.Session, painter Painter, settings Settings) *Editor {
+	e := &Editor{Settings: settings, ui: u, session: s, painter: painter}
+	e.dock.restore(settings.Layout)
+	e.profile.tick, e.profile.compareTicks = -1, 120
+	e.viewport.tool = tools[0].operation
+	return e
+}
+
+// Close lets go of the snapshots that the panels hold.
+func (e *Editor) Close() {
+	e.tree.outline.Close()
+	e.inspector.targets.Close()
+	e.View.World.Release()
+}
+
+// Frame lays out one frame, between ui.NewFrame and imgui.Render. input is the window's, which the game may get.
+func (e *Editor) Frame(input builtin.Input) {
+	e.input = input
+	e.look()
+	e.menuBar()
+	e.toolbar()
+	e.statusBar()
+	e.panels()
+	e.feedGame()
+	e.showDialogs()
+	e.shortcuts()
+}
+
+// Done reports whether the window should close.
+func (e *Editor) Done() bool { return e.done || e.State.Done || e.State.Failed != nil }
+
+// Lively reports whether the next frame may differ from the last, with no input.
+func (e *Editor) Lively() bool {
+	return e.changed || e.running() || e.State.Busy > 0 || e.tree.outline.Busy()
+}
+
+// Title returns the window's.
+func (e *Editor) Title() string {
+	mark := ""
+	if e.State.Dirty {
+		mark = "*"
+	}
+	return layout.Safe(e.sceneName() + mark + " - " + filepath.Base(e.session.Dir) + " - Molt")
+}
+
+func (e *Editor) sceneName() string { return cmp.Or(e.session.Short(e.State.Path), "Untitled") }
+
+// look takes the state and the world that the frame shows.
+func (e *Editor) look() {
+	before, world := e.State, e.View.World
+	defer world.Release()
+	e.State, e.View = e.session.Look()
+	e.console.read(&e.session.Journal)
+	if e.changed = e.View.World != world; e.View.World == nil {
+		return
+	}
+	e.find.Use(e.View.World)
+	if e.State.Loads != before.Loads {
+		e.Selection = nil
+		e.viewport.unframed = before.Loads > 0 || e.Settings.Camera.Distance == 0
+		e.viewport.framedAt = 0
+	}
+	if e.State.Creations != before.Creations {
+		e.choose(e.State.Created...)
+	}
+	if e.State.Playing != before.Playing {
+		e.viewport.game, e.profile.tick = e.State.Playing, -1
+		if e.State.Playing {
+			e.dock.raise(viewportPanel)
+		}
+	}
+	if world != nil && e.State.Playing && e.View.World.Tick() < world.Tick() && e.State.Undo+e.State.Redo != "" {
+		e.session.TimeJumped()
+	}
+	// An entity that dies in play is back after Stop, and is still selected then.
+	if !e.State.Playing && e.changed {
+		e.Selection = slices.DeleteFunc(e.Selection, func(id string) bool { return e.entity(id) == 0 })
+	}
+}
+
+func (e *Editor) running() bool { return e.State.Playing && !e.View.Paused && e.View.Fault == nil }
+
+// entity returns the living entity of a scene id, or null.
+func (e *Editor) entity(id string) store.Entity {
+	if found, alive := e.find.Lookup(id); alive {
+		return store.Entity(found)
+	}
+	return 0
+}
+
+// label returns what an entity is called, or "" if it is dead.
+func (e *Editor) label(entity store.Entity) string {
+	if table, row := e.find.Find(entity); table != nil {
+		return outline.Label(e.View.World, table, row)
+	}
+	return ""
+}
+
+// component returns a built-in component of an entity.
+func component[T any](e *Editor, entity store.Entity, name string) (value T, has bool) {
+	if table, row := e.find.Find(entity); table != nil {
+		if column, has := table.Column(name); has {
+			return arena.Cast[T](column.Value(row))[0], true
+		}
+	}
+	return value, false
+}
+
+// choose selects entities, and shows the last in the tree.
+func (e *Editor) choose(ids ...string) {
+	if e.Selection = slices.Clone(ids); len(ids) > 0 {
+		e.tree.outline.Reveal(e.entity(ids[len(ids)-1]))
+	}
+}
+
+func (e *Editor) toggle(id string) {
+	if i := slices.Index(e.Selection, id); i >= 0 {
+		e.Selection = slices.Delete(e.Selection, i, i+1)
+	} else {
+		e.Selection = append(e.Selection, id)
+	}
+}
+
+// living returns a copy of the selection without the entities that have died.
+func (e *Editor) living() []string {
+	return slices.DeleteFunc(slices.Clone(e.Selection), func(id string) bool { return e.entity(id) == 0 })
+}
+
+// primary returns the entity that the inspector and the gizmo are on, or null.
+func (e *Editor) primary() (string, store.Entity) {
+	if len(e.Selection) == 0 {
+		return "", 0
+	}
+	id := e.Selection[len(e.Selection)-1]
+	return id, e.entity(id)
+}
+
+func (e *Editor) gesture() history.Gesture { return history.Gesture(e.ui.Gesture) }
+
+func (e *Editor) report(err error) {
+	if err != nil {
+		e.session.Journal.Say(journal.Error, err.Error())
+	}
+}

@@ -1,0 +1,217 @@
+//go:build cgo
+
+package panels
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+
+	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/systems/profile"
+)
+
+// measureEvery is slow enough for the figures to be read.
+const measureEvery = 250 * time.Millisecond
+
+type profileState struct {
+	measured     time.Time
+	tick         int64 // whose lanes are shown, or -1 for the latest
+	hideEngine   bool
+	compareTicks int32
+}
+
+// measure keeps the timings fresh. Only the panels that show them call it.
+func (e *Editor) measure() {
+	if p := &e.profile; time.Since(p.measured) >= measureEvery && e.State.Busy == 0 {
+		p.measured = time.Now()
+		e.session.Measure(p.tick)
+	}
+}
+
+// figure is a column of numbers in the profiler's table.
+type figure struct {
+	title  string
+	of     func(profile.System) float64
+	format func(float64) string
+}
+
+var figures = []figure{
+	{"Mean", func(s profile.System) float64 { return s.MeanUS }, layout.Time},
+	{"p50", func(s profile.System) float64 { return s.P50US }, layout.Time},
+	{"p99", func(s profile.System) float64 { return s.P99US }, layout.Time},
+	{"Max", func(s profile.System) float64 { return s.MaxUS }, layout.Time},
+	{"Entities", func(s profile.System) float64 { return s.Entities }, layout.Count},
+	{"Share", func(s profile.System) float64 { return s.Share }, layout.Percent},
+}
+
+const tableFlags = imgui.TableFlagsRowBg | imgui.TableFlagsScrollY | imgui.TableFlagsPadOuterX |
+	imgui.TableFlagsBordersInnerV
+
+func (e *Editor) showProfiler() {
+	e.measure()
+	report := e.State.Profile.Report
+	if report.Ticks == 0 {
+		ui.Hint("Play to see where each tick's time goes")
+		return
+	}
+	if e.ui.Button("Reset") {
+		e.session.ResetProfile()
+	}
+	if imgui.SameLine(); e.ui.Toggle("Engine", !e.profile.hideEngine, "Show the engine's own work") {
+		e.profile.hideEngine = !e.profile.hideEngine
+	}
+	e.ui.Divider()
+	ui.Fitted(ui.Soft, fmt.Sprintf("Build %d:  %s at %s each, of a budget of %s.  %d ran over", report.Generation,
+		layout.Plural(report.Ticks, "tick"), layout.Time(report.Tick.MeanUS), layout.Time(report.BudgetUS),
+		report.OverBudget))
+
+	if !imgui.BeginTableV("timings", int32(len(figures)+2), tableFlags|imgui.TableFlagsSortable, ui.XY(0, 0), 0) {
+		return
+	}
+	imgui.TableSetupScrollFreeze(0, 1)
+	imgui.TableSetupColumnV("System", imgui.TableColumnFlagsWidthStretch, 1, 0)
+	for _, f := range figures {
+		flags := imgui.TableColumnFlagsWidthFixed | imgui.TableColumnFlagsPreferSortDescending
+		if f.title == "Share" {
+			flags |= imgui.TableColumnFlagsDefaultSort
+		}
+		imgui.TableSetupColumnV(f.title, flags, e.ui.Px(64), 0)
+	}
+	imgui.TableSetupColumnV("Since the reload", imgui.TableColumnFlagsWidthStretch, 1.2, 0)
+	imgui.TableHeadersRow()
+	for _, s := range e.sortedSystems(report.Systems) {
+		e.profilerRow(s)
+	}
+	imgui.EndTable()
+}
+
+func isEngine(name string) bool { return name != shortName(name) }
+
+func (e *Editor) sortedSystems(all []profile.System) []profile.System {
+	systems := slices.DeleteFunc(slices.Clone(all), func(s profile.System) bool {
+		return e.profile.hideEngine && isEngine(s.Name)
+	})
+	specs := imgui.TableGetSortSpecs()
+	if specs.CData == nil || specs.SpecsCount() == 0 {
+		return systems
+	}
+	column, descending := int(specs.Specs().ColumnIndex()), specs.Specs().SortDirection() == imgui.SortDirectionDescending
+	slices.SortStableFunc(systems, func(a, b profile.System) int {
+		if descending {
+			a, b = b, a
+		}
+		switch {
+		case column == 0:
+			return strings.Compare(a.Name, b.Name)
+		case column <= len(figures):
+			return cmp.Compare(figures[column-1].of(a), figures[column-1].of(b))
+		default:
+			return cmp.Compare(cmp.Or(a.Change, &profile.Change{}).Speedup, cmp.Or(b.Change, &profile.Change{}).Speedup)
+		}
+	})
+	return systems
+}
+
+func (e *Editor) profilerRow(s profile.System) {
+	color := ui.Ink
+	if isEngine(s.Name) {
+		color = ui.Faint
+	}
+	imgui.TableNextRow()
+	imgui.TableNextColumn()
+	ui.Fitted(color, s.Name)
+	e.ui.Mark("timing " + s.Name)
+	for _, f := range figures {
+		if imgui.TableNextColumn(); f.title == "Share" {
+			at := imgui.CursorScreenPos()
+			size := ui.XY(imgui.ContentRegionAvail().X*float32(min(s.Share, 1)), imgui.TextLineHeight())
+			ui.Fill(at, at.Add(size), ui.Selected, e.ui.Px(2))
+		}
+		ui.Right(color, f.format(f.of(s)))
+	}
+	if imgui.TableNextColumn(); s.Change != nil {
+		c := s.Change
+		color, text := verdict(c.Verdict, c.Speedup)
+		if c.Speedup > 0 {
+			text = fmt.Sprintf("%s: %s → %s", text, layout.Time(c.BeforeUS), layout.Time(c.AfterUS))
+		}
+		ui.Fitted(color, text)
+	}
+	for _, zone := range s.Zones {
+		imgui.TableNextRow()
+		imgui.TableNextColumn()
+		ui.Fitted(ui.Soft, "    "+zone.Name)
+		imgui.TableNextColumn()
+		ui.Right(ui.Soft, layout.Time(zone.MeanUS))
+	}
+}
+
+func verdict(v profile.Verdict, speedup float64) (ui.Color, string) {
+	switch v {
+	case profile.Faster:
+		return ui.Green, fmt.Sprintf("%.2f× faster", speedup)
+	case profile.Slower:
+		return ui.Red, fmt.Sprintf("%.2f× slower", 1/speedup)
+	case profile.Workload:
+		return ui.Amber, "other workload"
+	case profile.Unknown:
+		return ui.Faint, "too few runs"
+	default:
+		return ui.Faint, string(v)
+	}
+}
+
+// showCompare runs the previous build against the current one.
+func (e *Editor) showCompare() {
+	p, result := &e.profile, e.State.Comparison
+	ui.Disabled(len(e.View.Recent) < 2 || e.State.Comparing, func() {
+		if e.ui.Primary("Compare builds") {
+			e.session.Compare(int(p.compareTicks))
+		}
+	})
+	imgui.SameLine()
+	imgui.SetNextItemWidth(e.ui.Px(100))
+	imgui.DragIntV("##ticks", &p.compareTicks, 1, 1, 100_000, "%d ticks", imgui.SliderFlagsAlwaysClamp)
+	if result == nil {
+		ui.Hint("After a reload, run the last two builds from this same world, and see which is faster")
+		return
+	}
+	e.ui.Divider()
+	title := fmt.Sprintf("Build %d against %d, over %s: ", result.After, result.Before, layout.Plural(result.Ticks, "tick"))
+	if result.Identical || result.Difference == nil {
+		ui.Fitted(ui.Green, title+"the results are identical")
+	} else {
+		ui.Fitted(ui.Amber, title+"the results differ")
+		ui.Wrapped(ui.Soft, layout.Clip(result.Difference.String(), 300))
+	}
+	e.ui.Mark("comparison")
+	if !imgui.BeginTableV("comparison", 4, tableFlags, ui.XY(0, 0), 0) {
+		return
+	}
+	imgui.TableSetupScrollFreeze(0, 1)
+	imgui.TableSetupColumnV("System", imgui.TableColumnFlagsWidthStretch, 1, 0)
+	imgui.TableSetupColumnV("Before", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
+	imgui.TableSetupColumnV("After", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
+	imgui.TableSetupColumnV("Verdict", imgui.TableColumnFlagsWidthStretch, 1.4, 0)
+	imgui.TableHeadersRow()
+	for _, s := range result.Systems {
+		imgui.TableNextColumn()
+		ui.Fitted(ui.Ink, s.Name)
+		for _, us := range []float64{s.BeforeUS, s.AfterUS} {
+			imgui.TableNextColumn()
+			ui.Right(ui.Ink, layout.Time(us))
+		}
+		color, text := verdict(s.Verdict, s.Speedup)
+		if imgui.TableNextColumn(); s.Speedup > 0 {
+			text += fmt.Sprintf("  (speed-up between %.2f and %.2f)", s.Low, s.High)
+		}
+		ui.Fitted(color, text)
+	}
+	imgui.EndTable()
+}

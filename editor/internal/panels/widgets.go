@@ -1,0 +1,200 @@
+//go:build cgo
+
+package panels
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/AllenDang/cimgui-go/imgui"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/molt-engine/molt/editor/internal/history"
+	"github.com/molt-engine/molt/editor/internal/number"
+	"github.com/molt-engine/molt/editor/internal/pose"
+	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/store"
+)
+
+// widgetFor returns what edits a type on one line, or nil for one that unfolds into its parts.
+func (e *Editor) widgetFor(t *schema.Type) func(value) {
+	switch t.Kind {
+	case schema.Bool:
+		return e.boolWidget
+	case schema.Char, schema.String:
+		return e.textWidget
+	case schema.Enum:
+		return e.enumWidget
+	case schema.Entity:
+		return e.entityWidget
+	case schema.List, schema.Array:
+		return nil
+	case schema.Struct:
+		switch t.Name {
+		case builtin.Vec2Type.Name, builtin.Vec3Type.Name, builtin.Vec4Type.Name:
+			return e.vectorWidget
+		case builtin.QuatType.Name:
+			return e.rotationWidget
+		case builtin.ColorType.Name:
+			return e.colorWidget
+		}
+		return nil
+	default:
+		return func(v value) { e.numberWidget(v, imgui.ContentRegionAvail().X, ui.Clear) }
+	}
+}
+
+func (e *Editor) boolWidget(v value) {
+	if on := v.bytes[0] != 0; imgui.Checkbox("##on", &on) {
+		e.set(v, 0, strconv.FormatBool(on))
+	}
+	e.ui.Mark(v.path)
+}
+
+func (e *Editor) textWidget(v value) {
+	var text string
+	if json.Unmarshal([]byte(e.json(v)), &text) != nil { // a char that is not printable is a number
+		e.numberWidget(v, imgui.ContentRegionAvail().X, ui.Clear)
+	} else if text, changed := e.ui.Field(v.path, "", text); changed {
+		e.set(v, 0, history.Quote(text))
+	}
+}
+
+func (e *Editor) enumWidget(v value) {
+	current := strings.Trim(e.json(v), `"`)
+	e.ui.Combo(v.path, current, func() {
+		for _, enumerator := range v.t.Enumerators {
+			if e.ui.Choice(enumerator.Name, enumerator.Name == current) {
+				e.set(v, 0, history.Quote(enumerator.Name))
+			}
+		}
+		// Flags, and enumerators that are not known by name, are reached by their number.
+		imgui.Separator()
+		imgui.SetNextItemWidth(-1)
+		if text, changed := e.ui.Field("number", "or a number", ""); changed {
+			e.set(v, 0, text)
+			imgui.CloseCurrentPopup()
+		}
+	})
+}
+
+func (e *Editor) numberWidget(v value, width float32, edge ui.Color) {
+	text := strings.Trim(e.json(v), `"`)
+	change, changed := e.ui.Number(ui.Number{
+		Name: v.path, Text: text, Width: width, Edge: edge, Fill: number.Share(text, v.limits),
+	})
+	if changed && change.Dragged {
+		e.set(v, e.gesture(), number.Dragged(v.t, change.Text, change.Pixels, v.limits))
+	} else if changed {
+		e.set(v, 0, number.Typed(change.Text))
+	}
+}
+
+// across shares the width of a cell among n boxes.
+func (e *Editor) across(n int, box func(i int, width float32)) {
+	gap := e.ui.Px(3)
+	width := (imgui.ContentRegionAvail().X - gap*float32(n-1)) / float32(n)
+	for i := range n {
+		if i > 0 {
+			imgui.SameLineV(0, gap)
+		}
+		box(i, width)
+	}
+}
+
+func (e *Editor) vectorWidget(v value) {
+	e.across(len(v.t.Fields), func(i int, width float32) { e.numberWidget(v.field(v.t.Fields[i]), width, ui.Axes[i]) })
+}
+
+// heldAngles are those that the user last gave a rotation. Many sets of angles make one rotation, and converting it
+// back would jump between them.
+type heldAngles struct {
+	id, path string
+	gesture  history.Gesture
+	degrees  mgl32.Vec3
+}
+
+func (e *Editor) rotationWidget(v value) {
+	rotation, held := arena.Cast[builtin.Quat](v.bytes)[0], &e.inspector.angles
+	degrees := pose.Angles(rotation)
+	dragging := held.gesture == e.gesture() && imgui.IsMouseDown(imgui.MouseButtonLeft)
+	if held.id == v.id && held.path == v.path && (dragging || pose.FromAngles(held.degrees) == rotation) {
+		degrees = held.degrees
+	}
+	e.across(3, func(i int, width float32) {
+		change, changed := e.ui.Number(ui.Number{
+			Name: v.path + "." + "xyz"[i:i+1], Text: strconv.FormatFloat(float64(degrees[i]), 'f', -1, 32) + "°",
+			Width: width, Edge: ui.Axes[i],
+		})
+		if !changed {
+			return
+		}
+		angle, err := number.Degrees(change.Text, change.Pixels)
+		if e.report(err); err != nil {
+			return
+		}
+		degrees[i] = angle
+		if *held = (heldAngles{id: v.id, path: v.path, degrees: degrees}); change.Dragged {
+			held.gesture = e.gesture()
+		}
+		e.set(v, held.gesture, pose.JSON(builtin.QuatType, pose.FromAngles(degrees)))
+	})
+}
+
+func (e *Editor) colorWidget(v value) {
+	color := arena.Cast[[4]float32](v.bytes)[0]
+	at, width := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
+	if imgui.ColorButtonV("##color", imgui.NewVec4(color[0], color[1], color[2], color[3]),
+		imgui.ColorEditFlagsAlphaPreviewHalf|imgui.ColorEditFlagsNoDragDrop, ui.XY(width, imgui.FrameHeight())) {
+		imgui.OpenPopupStr("picker")
+	}
+	e.ui.Mark(v.path)
+	imgui.SetNextWindowPosV(at.Sub(e.ui.Size(8, 0)), imgui.CondAppearing, ui.XY(1, 0.5))
+	if !imgui.BeginPopup("picker") {
+		return
+	}
+	flags := imgui.ColorEditFlagsAlphaBar | imgui.ColorEditFlagsNoSidePreview | imgui.ColorEditFlagsNoSmallPreview |
+		imgui.ColorEditFlagsDisplayHex
+	if imgui.SetNextItemWidth(e.ui.Px(260)); imgui.ColorPicker4V("##picker", &color, flags, nil) {
+		e.set(v, e.gesture(), pose.JSON(builtin.ColorType, color))
+	}
+	e.vectorWidget(v)
+	imgui.EndPopup()
+}
+
+func (e *Editor) entityWidget(v value) {
+	target := arena.Cast[store.Entity](v.bytes)[0]
+	label := e.label(target)
+	imgui.SetNextItemWidth(imgui.ContentRegionAvail().X - e.ui.ToolWidth() - e.ui.Px(2))
+	e.ui.Combo(v.path, cmp.Or(label, "None"), func() { e.entityChoices(v, target) })
+	if ids := e.dropped(); len(ids) > 0 {
+		e.set(v, 0, history.Quote(ids[0]))
+	}
+	imgui.SameLineV(0, e.ui.Px(2))
+	ui.Disabled(label == "", func() {
+		if e.ui.Tool(ui.Focus, ui.Soft, false, "Select it", "") {
+			e.choose(e.View.World.ID(target))
+		}
+	})
+}
+
+func (e *Editor) entityChoices(v value, target store.Entity) {
+	e.popupSearch()
+	if e.ui.Choice("None", target == 0) {
+		e.set(v, 0, "null")
+	}
+	listing := e.inspector.targets.Update(e.View.World, e.inspector.search)
+	e.ui.List(len(listing.Rows), imgui.TextLineHeightWithSpacing(), func(i int) {
+		row := listing.Rows[i]
+		imgui.PushIDInt(int32(i))
+		if e.ui.Choice(strings.Repeat("  ", int(min(row.Depth, 6)))+listing.Label(row), row.Entity == target) {
+			e.set(v, 0, history.Quote(listing.World.ID(row.Entity)))
+		}
+		imgui.PopID()
+	})
+}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/native"
@@ -23,10 +24,17 @@ import (
 func init() { runner.ServeIfRunner() }
 
 // New is how the engine reaches this package. Its types are internal, and it is not part of the API.
-func New(options native.Options) native.Source { return &source{options: options} }
+func New(options native.Options) native.Source {
+	s := &source{options: options}
+	s.life, s.end = context.WithCancel(context.Background())
+	return s
+}
 
 type source struct {
 	options native.Options
+	life    context.Context
+	end     context.CancelFunc
+	early   sync.Once
 	work    sync.WaitGroup // code that is still stopping, and runners that are still starting
 
 	lock    sync.Mutex
@@ -59,6 +67,8 @@ func (s *source) Build(ctx context.Context, p *project.Project) ([]native.Librar
 	if err != nil {
 		return nil, err
 	}
+	// On a machine's first run the runtime must be compiled too, which need not wait for the modules.
+	s.early.Do(func() { s.work.Go(func() { _, _ = s.compileRuntime(s.life) }) })
 	built, err := builder.Build(ctx, p, build.Options{Editor: s.options.Editor, Ship: s.options.Ship}, s.options.Emit)
 	if errors.Is(err, build.ErrFailed) {
 		err = errors.Join(native.ErrBuild, rejectionIn(err))
@@ -91,6 +101,13 @@ func (s *source) Release(library native.Library) {
 }
 
 func (s *source) Runtime(ctx context.Context) (string, error) {
+	defer time.AfterFunc(500*time.Millisecond, func() {
+		s.options.Emit(&event.Progress{Module: "the runtime", Doing: "compiling, once for all projects"})
+	}).Stop()
+	return s.compileRuntime(ctx)
+}
+
+func (s *source) compileRuntime(ctx context.Context) (string, error) {
 	if s.options.Runtime != "" {
 		return s.options.Runtime, nil
 	}
@@ -158,6 +175,7 @@ func (s *source) privateCopies(paths []string) (dir string, copies []string, err
 }
 
 func (s *source) Close() {
+	s.end()
 	s.work.Wait()
 	if s.spare != nil {
 		s.spare.Close()

@@ -131,11 +131,12 @@ func (s *Store) add(e Entity, id ComponentID, value unsafe.Pointer) error {
 		s.Touch(t, c)
 		return note(s.components[id].changed, e)
 	}
-	if err := s.follow(t, across, 1); err != nil {
-		return err
+	if !across.open() {
+		if err := s.follow(t, across, 1); err != nil {
+			return err
+		}
 	}
-	there := s.crossEdge(t, row, across)
-	s.removeRow(t, row)
+	there := s.move(t, row, across)
 	if c := across.added; c.size > 0 {
 		copyValue(c.at(there), value, c.size)
 	}
@@ -156,11 +157,12 @@ func (s *Store) Remove(e Entity, id ComponentID) error {
 	if across.own == nil {
 		return nil
 	}
-	if err := s.follow(t, across, 1); err != nil {
-		return err
+	if !across.open() {
+		if err := s.follow(t, across, 1); err != nil {
+			return err
+		}
 	}
-	s.crossEdge(t, row, across)
-	s.removeRow(t, row)
+	s.move(t, row, across)
 	if len(s.dormant.components) > 0 {
 		s.SetDormant(e, s.components[id].name, "")
 	}

@@ -103,6 +103,7 @@ func growMeta[T ~uint64](s *Store, list *[]T, block *arena.Block, n int) bool {
 	if !ok {
 		return false
 	}
+	s.prefault(grown, 8*n)
 	*list = append(arena.Cast[T](s.arena.Bytes(grown))[:0], *list...)
 	s.meta.Free(*block)
 	*block = grown

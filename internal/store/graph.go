@@ -106,6 +106,10 @@ func (t *Table) edgeOf(id ComponentID) *edge {
 	if e := t.lastEdge; e != nil && e.id == id {
 		return e
 	}
+	return t.findEdge(id)
+}
+
+func (t *Table) findEdge(id ComponentID) *edge {
 	e := t.edges[id]
 	if e == nil {
 		if t.edges == nil {
@@ -117,6 +121,9 @@ func (t *Table) edgeOf(id ComponentID) *edge {
 	t.lastEdge = e
 	return e
 }
+
+// open reports whether one entity can cross with no call of follow.
+func (e *edge) open() bool { return e.to != nil && len(e.to.entities) < cap(e.to.entities) }
 
 // follow makes sure that the table across an edge exists and has room for n more rows.
 func (s *Store) follow(from *Table, e *edge, n int) error {

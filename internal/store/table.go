@@ -98,11 +98,19 @@ func (s *Store) grow(t *Table, n int) bool {
 		if !s.allocColumn(c, c.Type, rows) {
 			return false
 		}
+		s.prefault(c.block, n*c.size)
 		copy(c.data, t.Bytes(&old))
 		s.columns.Free(old.block)
 		s.restructured(t)
 	}
-	return growMeta(s, &t.entities, &t.block, rows)
+	return growMeta(s, &t.entities, &t.block, n)
+}
+
+// prefault maps the start of a new block in one call, which costs far less than a fault for each page.
+func (s *Store) prefault(block arena.Block, size int) {
+	if size >= arena.PageSize {
+		s.arena.Prefault(arena.Block{Offset: block.Offset, Size: size})
+	}
 }
 
 // allocColumn gives c a type and fresh room for it. The caller frees its old block.
@@ -128,12 +136,17 @@ func copyValue(dst, src unsafe.Pointer, size int) {
 		*(*[16]byte)(dst) = *(*[16]byte)(src)
 		*(*[16]byte)(unsafe.Add(dst, size-16)) = *(*[16]byte)(unsafe.Add(src, size-16))
 	case size >= 8:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
-		*(*[8]byte)(unsafe.Add(dst, size-8)) = *(*[8]byte)(unsafe.Add(src, size-8))
+		copyWords(dst, src, size)
 	default:
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
 		*(*[4]byte)(unsafe.Add(dst, size-4)) = *(*[4]byte)(unsafe.Add(src, size-4))
 	}
+}
+
+// copyWords is copyValue for 8 to 16 bytes, and is small enough to be inlined.
+func copyWords(dst, src unsafe.Pointer, size int) {
+	head, tail := *(*[8]byte)(src), *(*[8]byte)(unsafe.Add(src, size-8))
+	*(*[8]byte)(dst), *(*[8]byte)(unsafe.Add(dst, size-8)) = head, tail
 }
 
 // at points to a row within the column's capacity. The arena never moves, so the collector cannot invalidate it.
@@ -173,6 +186,34 @@ func (s *Store) crossEdge(from *Table, row int, across *edge) int {
 	for _, pair := range across.shared {
 		copyValue(pair.to.at(there), pair.from.at(row), pair.from.size)
 	}
+	s.restructured(to)
+	return there
+}
+
+// move is crossEdge and removeRow in one pass, for the commands that add and remove components.
+func (s *Store) move(from *Table, row int, across *edge) int {
+	to, index := across.to, s.index
+	there, last := len(to.entities), len(from.entities)-1
+	e, filler := from.entities[row], from.entities[last]
+	from.entities[row], from.entities = filler, from.entities[:last]
+	to.entities = to.entities[:there+1]
+	to.entities[there] = e
+	index[filler.Slot()] = makeRecord(filler, from.id, row)
+	index[e.Slot()] = makeRecord(e, to.id, there)
+	for _, pair := range across.shared {
+		dst, hole, end, size := pair.to.at(there), pair.from.at(row), pair.from.at(last), pair.from.size
+		if size >= 8 && size <= 16 {
+			copyWords(dst, hole, size)
+			copyWords(hole, end, size)
+		} else {
+			copyValue(dst, hole, size)
+			copyValue(hole, end, size)
+		}
+	}
+	if c := across.own; c != nil && c.size > 0 {
+		copyValue(c.at(row), c.at(last), c.size)
+	}
+	s.restructured(from)
 	s.restructured(to)
 	return there
 }

@@ -91,7 +91,7 @@ func engineFlags(c *cobra.Command, o *engine.Options) (complete func(dir string)
 	fileFlag(c, &o.Scene, "scene", "start from this scene, in place of the project's", "json")
 	seed := flags.Uint64("seed", 0, "seed random numbers with `N`, in place of the project's or the scene's seed")
 	flags.Var(count{&o.Threads}, "threads", "run systems on N threads (default: one for each processor)")
-	flags.BoolVar(&o.InProcess, "in-process", false, "run C++ in this process, for a debugger; a fault then ends the run")
+	flags.BoolVar(&o.InProcess, "in-process", false, "run C++ in this process, for a debugger; a crash ends the run")
 	flags.DurationVar(&o.HangTimeout, "hang-timeout", defaultHangTimeout,
 		"treat a system that runs for this `TIME` as hung; 0 for never")
 	return func(dir string) error {

@@ -47,7 +47,8 @@ func sdkCommand() *cobra.Command {
 			printer, source := newPrinter(false), nativesys.New(native.Options{})
 			err := source.WriteSDK(arguments[0])
 			if err == nil {
-				printer.Result("", fmt.Sprintf("Wrote the SDK for ABI %d in %s", source.ABIVersion(), output.Safe(arguments[0])))
+				printer.Result("", fmt.Sprintf("Wrote the SDK for ABI %d in %s",
+					source.ABIVersion(), output.Safe(arguments[0])))
 			}
 			return outcome(printer, err)
 		},
@@ -85,45 +86,43 @@ OUT is a new or empty folder, or one that was shipped before.`,
 	return c
 }
 
-func doctorCommand() *cobra.Command {
+// reportCommand completes a command that takes no arguments, and prints text or JSON.
+func reportCommand(c *cobra.Command, report func(*output.Printer) error) *cobra.Command {
 	var asJSON bool
-	c := &cobra.Command{
-		Use:               "doctor",
-		Short:             "Check the compiler, the linker, the display and OpenGL",
-		Long:              "Check what Molt needs, and name what to install. The exit status is 1 if C++ cannot be built.",
-		Example:           "  molt doctor\n  CXX=clang++ molt doctor",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(*cobra.Command, []string) error {
-			printer, report := newPrinter(asJSON), doctor.Examine()
-			printer.Result("doctor", report.Text(printer.Table().Colour), report)
-			if !report.OK {
-				return exitStatus(session.BadInput)
-			}
-			return nil
-		},
-	}
 	jsonFlag(c, &asJSON)
+	c.Args, c.ValidArgsFunction = cobra.NoArgs, cobra.NoFileCompletions
+	c.RunE = func(*cobra.Command, []string) error { return report(newPrinter(asJSON)) }
 	return c
 }
 
+func doctorCommand() *cobra.Command {
+	return reportCommand(&cobra.Command{
+		Use:     "doctor",
+		Short:   "Check the compiler, the linker, the display and OpenGL",
+		Long:    "Check what Molt needs, and name what to install. The exit status is 1 if C++ cannot be built.",
+		Example: "  molt doctor\n  CXX=clang++ molt doctor",
+	}, func(printer *output.Printer) error {
+		report := doctor.Examine()
+		printer.Result("doctor", report.Text(printer.Table().Colour), report)
+		if !report.OK {
+			return exitStatus(session.BadInput)
+		}
+		return nil
+	})
+}
+
 func versionCommand() *cobra.Command {
-	var asJSON bool
-	c := &cobra.Command{
-		Use:               "version",
-		Short:             "Show the versions of the engine, its ABI and its file formats",
-		Example:           "  molt version --json",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		Run: func(*cobra.Command, []string) {
-			abi := nativesys.New(native.Options{}).ABIVersion()
-			text := fmt.Sprintf("molt %s (%s/%s)\nABI %d\nscene format %d\nrecording format %d",
-				version, runtime.GOOS, runtime.GOARCH, abi, scenefile.Version, recording.Version)
-			newPrinter(asJSON).Result("version", text, map[string]any{
-				"engine": version, "abi": abi, "scene": scenefile.Version, "recording": recording.Version,
-			})
-		},
-	}
-	jsonFlag(c, &asJSON)
-	return c
+	return reportCommand(&cobra.Command{
+		Use:     "version",
+		Short:   "Show the versions of the engine, its ABI and its file formats",
+		Example: "  molt version --json",
+	}, func(printer *output.Printer) error {
+		abi := nativesys.New(native.Options{}).ABIVersion()
+		text := fmt.Sprintf("molt %s (%s/%s)\nABI %d\nscene format %d\nrecording format %d",
+			version, runtime.GOOS, runtime.GOARCH, abi, scenefile.Version, recording.Version)
+		printer.Result("version", text, map[string]any{
+			"engine": version, "abi": abi, "scene": scenefile.Version, "recording": recording.Version,
+		})
+		return nil
+	})
 }

@@ -66,8 +66,8 @@ func (c *Console) read(ctx context.Context, input *bufio.Reader, jobs chan<- job
 			if whole {
 				j.request, j.err = parse(line)
 			} else {
-				j.line, j.err = line[:min(len(line), 40)], fmt.Errorf("the line is over %s long. Load a scene file instead",
-					textfile.Size(longestLine))
+				j.line = line[:min(len(line), 40)]
+				j.err = fmt.Errorf("the line is over %s long. Load a scene file instead", textfile.Size(longestLine))
 			}
 			if c.Interactive && j.err == nil {
 				switch j.request.verb.name {

@@ -37,7 +37,8 @@ func parse(line string) (request, error) {
 		for _, v := range verbs {
 			names = append(names, v.name)
 		}
-		return request{}, fmt.Errorf("there is no command %.40q.%s Type help for a list.", name, suggest.Hint(name, names))
+		hint := suggest.Hint(name, names)
+		return request{}, fmt.Errorf("there is no command %.40q.%s Type help for a list.", name, hint)
 	}
 	r := request{verb: &verbs[at]}
 	err := r.verb.parse(&r, rest)

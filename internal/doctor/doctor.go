@@ -78,7 +78,8 @@ func graphics() (display, openGL Check) {
 	case errors.Is(err, window.ErrNotBuilt):
 		openGL.Detail = err.Error()
 		openGL.Advice = "That needs the headers of OpenGL and X11.\n" +
-			install("libgl-dev xorg-dev", "mesa-libGL-devel libX{cursor,i,inerama,randr,xf86vm}-devel", "mesa xorg")
+			install("libgl-dev xorg-dev pkgconf",
+				"mesa-libGL-devel libX{cursor,i,inerama,randr,xf86vm}-devel", "mesa xorg")
 	case !display.OK:
 		openGL.Detail = "not tried, as it needs a display"
 	default:

@@ -26,6 +26,7 @@ type Printer struct {
 	out, err stream
 	broken   chan struct{}
 	drain    func() // passes on what gameplay code has written to descriptor 1
+	sources  sources
 
 	lock     sync.Mutex
 	finished bool

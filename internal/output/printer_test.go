@@ -2,8 +2,11 @@ package output
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
@@ -37,7 +40,8 @@ func TestAReloadIsOneLineAboveItsChanges(t *testing.T) {
 	got := printed(false, func(p *Printer) {
 		p.Event(&event.Build{Module: "game", OK: true})
 		p.Event(&event.Reload{
-			Modules: []string{"game", "ai"}, Generation: 2, Tick: 7, LatencyMs: 180, PauseMs: 0.25, Changes: []string{"x is new"},
+			Modules: []string{"game", "ai"}, Generation: 2, Tick: 7, LatencyMs: 180, PauseMs: 0.25,
+			Changes: []string{"x is new"},
 		})
 	})
 	if want := "Reloaded game, ai in 180 ms (generation 2, tick 7, paused 250 µs)\n  x is new\n"; got != want {
@@ -55,5 +59,23 @@ func TestJSONHasNoProgressNoRepeatAndNothingAfterItsEnd(t *testing.T) {
 	})
 	if want := `{"event":"ready"}` + "\n" + `{"event":"done","a":1,"b":"<"}` + "\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFaultQuotesOnlyTheCodeThatRan(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "game.cpp")
+	if err := os.WriteFile(file, []byte("first\r\n\tculprit();\r\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	got := printed(false, func(p *Printer) {
+		p.Event(&event.Reload{Generation: 1})
+		p.Event(&event.Fault{File: file, Line: 2})
+		if err := os.Chtimes(file, time.Time{}, time.Now().Add(time.Minute)); err != nil {
+			t.Fatal(err)
+		}
+		p.Event(&event.Fault{File: file, Line: 2})
+	})
+	if strings.Count(got, "game.cpp:2\n") != 2 || strings.Count(got, "2 | culprit();\n") != 1 {
+		t.Errorf("got %s", got)
 	}
 }

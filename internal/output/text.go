@@ -8,11 +8,11 @@ import (
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/profiler/layout"
-	"github.com/molt-engine/molt/internal/textfile"
 )
 
 // describe prints an event for a person.
 func (p *Printer) describe(ev event.Event) {
+	p.sources.follow(ev)
 	switch ev := ev.(type) {
 	case *event.Log:
 		p.write(&p.out, p.logText(ev)+"\n")
@@ -92,7 +92,7 @@ func (p *Printer) faultText(f *event.Fault) string {
 		" " + Safe(f.Message)
 	if f.File != "" {
 		text += "\n  at " + Safe(strings.TrimSuffix(place(f.File, f.Line), ": "))
-		if source := sourceLine(f.File, f.Line); source != "" {
+		if source := p.sources.line(f.File, f.Line); source != "" {
 			text += fmt.Sprintf("\n  %5d | %s", f.Line, layout.Bold.Paint(layout.Clip(Safe(source), 200), p.err.colour))
 		}
 	}
@@ -116,21 +116,6 @@ func place(file string, line int) string {
 		return file + ": "
 	}
 	return fmt.Sprintf("%s:%d: ", file, line)
-}
-
-// sourceLine returns a line of a file as it is now, or "".
-func sourceLine(file string, number int) string {
-	const largest = 16 << 20
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	text, _ := textfile.Read(file, largest)
-	for line := range strings.Lines(string(text)) {
-		if number--; number == 0 {
-			return strings.TrimSpace(line)
-		}
-	}
-	return ""
 }
 
 // Entities counts entities, in words.

@@ -16,7 +16,9 @@ import (
 // checkOutputs finds, before the run, the files that could not be written after it. It changes none of them.
 func (s *session) checkOutputs() error {
 	type flagged struct{ flag, path string }
-	outputs := []flagged{{"--save", s.Save}, {"--trace", s.Trace}, {"--record", s.Record}, {"--screenshot", s.Screenshot}}
+	outputs := []flagged{
+		{"--save", s.Save}, {"--trace", s.Trace}, {"--record", s.Record}, {"--screenshot", s.Screenshot},
+	}
 	if s.Profile != nil {
 		outputs = append(outputs, flagged{"--pprof", s.Profile.Pprof})
 	}

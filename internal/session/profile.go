@@ -77,8 +77,8 @@ func (s *session) reportSamples(text *strings.Builder, extras map[string]any) er
 	if err != nil {
 		return err
 	}
-	lines := append([]profiler.SystemLines{}, profiler.HotLines(stacks, func(file string) bool { return owns(p, file) })...)
-	extras["lines"] = lines
+	lines := profiler.HotLines(stacks, func(file string) bool { return owns(p, file) })
+	extras["lines"] = append([]profiler.SystemLines{}, lines...) // never null
 	text.WriteString("\n")
 	return profiler.WriteHotLines(text, lines, p.Dir, s.printer.Table())
 }

@@ -27,9 +27,10 @@ type shippedModule struct {
 }
 
 // forDevelopers matches the names of sources, build files and leftovers, which a player has no use for.
-var forDevelopers = regexp.MustCompile(`(?i)^(molt\.toml|compile_commands\.json|CMakeLists\.txt|(GNU)?Makefile|go\.(mod|sum)|` +
-	`.*\.(c|cpp|cc|cxx|c\+\+|cppm|ixx|h|hpp|hh|hxx|inl|ipp|tpp|inc|s|go|cmake|o|a|so(\.\d+)*|gch|pch|pprof|bak|orig|rej|swp)|` +
-	`.*~|#.*#)$`)
+var forDevelopers = regexp.MustCompile(`(?i)^(` +
+	`molt\.toml|compile_commands\.json|CMakeLists\.txt|(GNU)?Makefile|go\.(mod|sum)|` +
+	`.*\.(c|cpp|cc|cxx|c\+\+|cppm|ixx|h|hpp|hh|hxx|inl|ipp|tpp|inc|s|go|cmake)|` +
+	`.*\.(o|a|so(\.\d+)*|gch|pch|pprof|bak|orig|rej|swp)|.*~|#.*#)$`)
 
 // addData copies the project's files, and writes its settings with the modules as libraries.
 func (s *shipment) addData(modules []shippedModule) error {
@@ -67,7 +68,7 @@ func (s *shipment) addData(modules []shippedModule) error {
 	return errors.Join(
 		s.write(filepath.Join(dataFolder, project.FileName), bytes.NewReader(text), 0o666),
 		s.write(filepath.Join(dataFolder, ".molt"),
-			strings.NewReader("This file takes the place of a build folder, so that the game writes nothing here.\n"), 0o666),
+			strings.NewReader("In place of a build folder, so that the game writes nothing here.\n"), 0o666),
 		s.checkTextures(),
 	)
 }

@@ -98,7 +98,7 @@ func (s *shipment) addLibrary(ctx context.Context, path, origin, name string) er
 		case strings.Contains(name, "/"):
 			return fmt.Errorf("it links to %s by its path, which a player does not have. Link with -L and -l", name)
 		case files[name] == "":
-			return fmt.Errorf("it needs %s, which was not found. Install it, or put its folder in LD_LIBRARY_PATH", name)
+			return fmt.Errorf("it needs %s, which was not found. Install it, or set LD_LIBRARY_PATH", name)
 		}
 		s.result.Bundled = append(s.result.Bundled, name)
 		var more []string

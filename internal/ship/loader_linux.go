@@ -14,7 +14,7 @@ import (
 func searchFirst(lib, program string) error {
 	const variable = "LD_LIBRARY_PATH"
 	if strings.ContainsAny(lib, ":;") {
-		return fmt.Errorf("libraries cannot be loaded from %s, as it has a colon or a semicolon. Rename the folder", lib)
+		return fmt.Errorf("libraries cannot be loaded from %s, for its colon or semicolon. Rename the folder", lib)
 	}
 	path := os.Getenv(variable)
 	if first, _, _ := strings.Cut(path, ":"); first == lib {

@@ -65,10 +65,12 @@ func Write(ctx context.Context, dir, out string, emit func(event.Event)) (Result
 	}
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") && !exists(filepath.Join(out, manifestName)) {
-			return Result{}, fmt.Errorf("%s has other files in it, such as %s. Ship to a new or empty folder", out, entry.Name())
+			return Result{}, fmt.Errorf("%s has other files in it, such as %s. Ship to a new or empty folder",
+				out, entry.Name())
 		}
 	}
-	s := &shipment{project: p, emit: emit, result: Result{Program: filepath.Join(out, programName), Bundled: []string{}}}
+	s := &shipment{project: p, emit: emit}
+	s.result = Result{Program: filepath.Join(out, programName), Bundled: []string{}}
 	if s.stage, err = os.MkdirTemp(out, ".molt-ship-"); err != nil {
 		return Result{}, fmt.Errorf("cannot ship to %s: %w", out, err)
 	}
@@ -119,7 +121,7 @@ func (s *shipment) assemble(ctx context.Context) error {
 	return s.write(manifestName, bytes.NewReader(append(text, '\n')), 0o666)
 }
 
-// try starts the game, with no tools to call on, so that a bad scene or a missing library is found before a player does.
+// try starts the game, with no tools to call on, to find a bad scene or a missing library before a player does.
 func (s *shipment) try(ctx context.Context) error {
 	game := exec.CommandContext(ctx, filepath.Join(s.stage, programName), "--ticks", "0")
 	game.Dir, game.Env = s.stage, append(os.Environ(), "PATH=", "CXX=", "LD_LIBRARY_PATH=")

@@ -1,8 +1,8 @@
 // The project that the scripts share. Values in the scene choose how it misbehaves.
 #include <molt/molt.hpp>
 
-#include <cstdio>
 #include <unistd.h>
+#include <cstdio>
 
 struct Position {
     float x = 0;

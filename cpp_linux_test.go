@@ -187,6 +187,19 @@ func TestWatchedProjectReloadsOnSave(t *testing.T) {
 	}
 }
 
+func TestGoSystemCanRunBeforeACppOne(t *testing.T) {
+	double := func(q *ecs.Query[struct{ *Age }]) {
+		for _, age := range q.All() {
+			age.Ticks *= 2
+		}
+	}
+	z := openZoo(t, molt.WithSystems(systems.Update(double).Before("grow")))
+	check(t, z.Step(3))
+	if age, err := only[Age](z.Engine); err != nil || age.Ticks != 7 {
+		t.Errorf("the age is %v (%v)", age, err)
+	}
+}
+
 func TestOpenSaysWhyCodeCannotRun(t *testing.T) {
 	project := testproject.New(t, map[string]string{"game.cpp": game + "oops"})
 	_, err := molt.Open(project.Dir)

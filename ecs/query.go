@@ -27,19 +27,19 @@ type Query[Row any] struct {
 	core typed.Query
 }
 
-// With, as a field of a row, keeps only the entities that have a T.
+// With is a field of a row that keeps only the entities that have a T.
 type With[T any] struct{ _ [0]T }
 
-// Without, as a field of a row, keeps only the entities that lack a T.
+// Without is a field of a row that keeps only the entities that lack a T.
 type Without[T any] struct{ _ [0]T }
 
-// Added, as a field of a system's query, keeps only the entities that have gained a T since the system last ran.
+// Added is a field of a system's query that keeps the entities that have gained a T since the system last ran.
 type Added[T any] struct{ _ [0]T }
 
-// Removed, as a field of a system's query, keeps only the entities that have lost a T since the system last ran.
+// Removed is a field of a system's query that keeps the entities that have lost a T since the system last ran.
 type Removed[T any] struct{ _ [0]T }
 
-// Changed, as a field of a system's query, keeps only the entities whose T has changed since the system last ran. It
+// Changed is a field of a system's query that keeps the entities whose T has changed since the system last ran. It
 // may keep too many, never too few.
 type Changed[T any] struct{ _ [0]T }
 

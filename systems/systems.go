@@ -43,7 +43,7 @@ func OnUnload(functions ...any) Set { return in(system.OnUnload, functions) }
 // Action lists systems that run on request, through the engine's Do.
 func Action(functions ...any) Set { return in(system.Action, functions) }
 
-// Flush, in a list of systems, applies the queued commands there. Calling it does nothing.
+// Flush marks a place in a list of systems at which queued commands are applied. Calling it does nothing.
 func Flush() {}
 
 // Named renames a lone system, or names a group of several.

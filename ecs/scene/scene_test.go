@@ -53,8 +53,8 @@ func savedPair(t *testing.T) (*ecs.World, string) {
 	if err := scene.SetID(w, w.Spawn(Follow{leader, 2}), "dog"); err != nil {
 		t.Fatal(err)
 	}
-	ecs.Emit(w, Follow{MaxSpeed: 1})
 	w.EndTick()
+	ecs.Emit(w, Follow{MaxSpeed: 1})
 	if err := scene.Save(w, path); err != nil {
 		t.Fatal(err)
 	}

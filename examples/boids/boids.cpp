@@ -10,7 +10,7 @@ using namespace molt;
 constexpr int birds = 100'000;
 constexpr int columns = 320, rows = 180;
 constexpr float sight = 2; // also the side of a cell, so nine cells hold all that a bird sees
-constexpr Vec2 sky{columns * sight, rows * sight};
+constexpr Vec2 sky{columns * sight, rows* sight};
 
 struct Boid {
     Vec2 position, velocity;

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"os"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 
 // The camera shows 72 pixels to a unit, about the middle of a window of 1280 by 720.
 const source = `#include <molt/molt.hpp>
+#include <cstdio>
 using namespace molt;
 struct Player {};
 
@@ -31,7 +33,7 @@ void play(Transform& at, With<Player>, const Input& input, Commands cmd) {
     if (input.pressed(Key::mouse_left)) at.position = {input.mouse_world.x, input.mouse_world.y, 0};
     if (input.pressed(Key::t)) cmd.spawn(Transform{}, Sprite{.texture = "missing.png"});
     if (input.pressed(Key::c)) __builtin_trap();
-    if (input.pressed(Key::h)) for (;;) {}
+    if (input.pressed(Key::h)) for (std::fopen(__FILE__ ".hung", "w");;) {}
 }
 
 MOLT_MODULE(m) {
@@ -94,7 +96,9 @@ func TestWindowPlaysTheGameAndShowsItsTroubles(t *testing.T) {
 	see("the errors go", noPanel)
 
 	x.Do(t, "key", "c")
-	testproject.Await[*event.Fault](t, &events)
+	if fault := testproject.Await[*event.Fault](t, &events); fault.System != "play" {
+		t.Fatalf("the fault is %v", fault)
+	}
 	see("the fault", panel)
 	p.Edit("game.cpp", "__builtin_trap()", "{}")
 	see("the fault go", noPanel)
@@ -106,6 +110,10 @@ func TestWindowPlaysTheGameAndShowsItsTroubles(t *testing.T) {
 
 	// The engine is stuck in a tick from here on, and the window still draws, and then ends.
 	x.Do(t, "key", "h")
+	xvfbtest.Until(t, "the hang", func() bool {
+		_, err := os.Stat(p.Path("game.cpp.hung"))
+		return err == nil
+	})
 	x.Do(t, "windowsize", id, "640", "360")
 	see("the picture at half the size", playerAt(172+20, 250+20))
 }

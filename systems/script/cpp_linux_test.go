@@ -54,7 +54,8 @@ func TestLuaAndCppShareOneWorld(t *testing.T) {
 	}
 
 	before := g.values("Body")
-	g.Project.Edit("game.cpp", "double x = 0, speed = 1; int bounces = 0;", "short bounces = 0; char pad[3]; double speed = 1, x = 0;",
+	g.Project.Edit("game.cpp", "double x = 0, speed = 1; int bounces = 0;",
+		"short bounces = 0; char pad[3]; double speed = 1, x = 0;",
 		"Body{i * 0.1, 1 + i * 0.3}", "Body{.speed = 1 + i * 0.3, .x = i * 0.1}")
 	g.must(g.Reload())
 	migrated := g.step(50).values("Tally")

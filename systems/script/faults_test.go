@@ -72,6 +72,7 @@ func TestMistakesAreFaultsWithAPlace(t *testing.T) {
 		{"gsub", `local s = ("x"):rep(1e5); s = s:gsub(".", s)`, memory},
 		{"table.concat", `local t, s = {}, ("x"):rep(1e6) for i = 1, 1e4 do t[i] = s end table.concat(t)`, memory},
 		{"far key", `local t = {} t[6e7] = 1`, memory},
+		{"many far keys", `kept = {} while true do local t = {} t[4e5] = 1 kept[#kept + 1] = t end`, memory},
 		{"memory under pcall", `pcall(string.rep, "x", 1e12)`, memory},
 		{"memory in a coroutine", `coroutine.resume(coroutine.create(function() local s = ("x"):rep(1e9) end))`, memory},
 	} {

@@ -97,7 +97,8 @@ func (g *game) values(name string) string {
 		id, _ := world.Component(name)
 		for _, table := range world.Tables() {
 			for row := 0; table.Column(id) != nil && row < table.Len(); row++ {
-				values = append(values, string(world.Type(id).AppendJSON(nil, table.Column(id).Value(row), world.Heap(), world)))
+				value := table.Column(id).Value(row)
+				values = append(values, string(world.Type(id).AppendJSON(nil, value, world.Heap(), world)))
 			}
 		}
 		return nil
@@ -113,7 +114,7 @@ func (g *game) want(name, want string) {
 }
 
 // wantFault steps once, and checks the fault that comes of it.
-func (g *game) wantFault(kind string, line int, message string) *event.Fault {
+func (g *game) wantFault(kind string, line int, message string) event.Fault {
 	g.t.Helper()
 	if g.Step(1) == nil {
 		g.t.Fatal("the tick did not fault")
@@ -123,5 +124,5 @@ func (g *game) wantFault(kind string, line int, message string) *event.Fault {
 		!strings.Contains(fault.Message, message) {
 		g.t.Errorf("got %v\nwant a %s fault at main.lua:%d with %q", fault, kind, line, message)
 	}
-	return fault
+	return *fault
 }

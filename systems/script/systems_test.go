@@ -1,14 +1,13 @@
 package script_test
 
 import (
-	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/command"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 func TestSystemsRunInTheirPhasesAndOrder(t *testing.T) {
@@ -147,19 +146,12 @@ func TestInputAndDrawing(t *testing.T) {
 	}
 	g.SetInput(input)
 	g.step(2).wantLog("true true false 8 2|true false false 8 0")
-	g.step(1)
-	g.must(g.Inspect(func(world *store.Store) error {
-		if world.Cell("events:molt::DrawCommand") == nil {
-			return errors.New("there is no queue of drawing")
-		}
-		return nil
-	}))
 	g.want("events:molt::DrawCommand", "{events:["+
 		"{kind:circle,a:{x:1,y:2,z:0},b:{x:3,y:0,z:0},color:{r:1,g:0,b:0,a:1},text:},"+
 		"{kind:text,a:{x:8,y:9,z:0},b:{x:16,y:0,z:0},color:{r:1,g:1,b:1,a:1},text:42}]}")
 }
 
-func TestRunsAndRewindsRepeatExactly(t *testing.T) {
+func TestRunsRewindsAndReplaysRepeatExactly(t *testing.T) {
 	const text = `
 		molt.component("Walker", { x = 0, trail = "" })
 		molt.startup("start", function() molt.spawn_many(5, { Walker = {} }) end)
@@ -182,6 +174,16 @@ func TestRunsAndRewindsRepeatExactly(t *testing.T) {
 	one.must(one.Rewind(4))
 	if one.status().Hash == hash || one.step(4).status().Hash != hash {
 		t.Error("the ticks after a rewind differ")
+	}
+
+	tape := filepath.Join(t.TempDir(), "run.molt")
+	one.must(one.Record(tape))
+	hash = one.step(5).status().Hash
+	one.must(one.Stop())
+	two := run(2)
+	two.must(two.Replay(tape))
+	if two.step(5).status().Hash != hash {
+		t.Error("a replay differs from its recording")
 	}
 }
 

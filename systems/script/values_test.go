@@ -46,11 +46,13 @@ func TestEveryKindOfFieldIsReadAndWritten(t *testing.T) {
 
 func TestLargeIntegersAreExact(t *testing.T) {
 	g := open(t, files{
-		"scene.json": `{"resources": {"Big": {"a": 9007199254740993, "b": 18446744073709551614, "c": -9223372036854775807}}}`,
+		"scene.json": `{"resources": {"Big":
+			{"a": 9007199254740993, "b": 18446744073709551614, "c": -9223372036854775807}}}`,
 		"main.lua": `
 			molt.resource("Big", { a = molt.field("int64_t"), b = molt.field("uint64_t"), c = molt.field("int64_t") })
 			molt.system("count", { "Res<Big>" }, function(big)
-				assert(big.a == molt.int("9007199254740993") and big.a < big.b and big.c / 2 == molt.int("-4611686018427387904"))
+				assert(big.a == molt.int("9007199254740993") and big.a < big.b)
+				assert(big.c / 2 == molt.int("-4611686018427387904"))
 				big.a, big.b, big.c = big.a + 2, big.b + 1, big.c - 1
 				print(big.a, "b=" .. big.b, ("%x"):format(big.b), big.a % 10)
 			end)`,
@@ -104,6 +106,8 @@ func TestLanguageAndLibrary(t *testing.T) {
 		`(function(s) local k = 5; s = s .. k; s = s:rep(2); return s .. k end)("a")`, "a5a55",
 		`(function() local n = 0; local function f() n = n + 1 end; pcall(error, "x"); f(); return n end)()`, "1",
 		`"a" .. setmetatable({}, { __concat = function(_, r) return "<" .. r end }) .. "b" .. 1`, "a<b1",
+		`(function() local t = { 5, 4, 3 }; t[3] = nil; table.sort(t); t[3] = nil; return table.remove(t) end)()`, "5",
+		`("ab"):byte()`, "97",
 		`pcall(error, { 1 })`, "false table",
 		`xpcall(function(a) error(a, 0) end, function(e) return e .. "!" end, "no")`, "false no!",
 		`coroutine.wrap(function(a) coroutine.yield(a + 1, 2) end)(1)`, "2 2",
@@ -114,8 +118,10 @@ func TestLanguageAndLibrary(t *testing.T) {
 		`("f(a(b))c"):match("%b()"), ("THE (quick) fox"):find("%f[%a]%l+")`, "(a(b)) 6 10",
 		`("abab"):match("(a.)%1"), ("x]-"):match("[]-]+"), ("<a><b>"):match("<(.-)>")`, "ab ]- a",
 		`("abc"):gsub("", "-")`, "-a-b-c- 4",
-		`("a b"):gsub("%w", "%0%%"), ("$x $y"):gsub("%$(%w)", { x = 1 }), ("ab"):gsub(".", string.upper, 1)`, "a% b% 1 $y Ab 1",
-		`(function() local s = ""; for k, v in ("a=1,b=2"):gmatch("(%w)=(%w)") do s = s .. v .. k end; return s end)()`, "1a2b",
+		`("a b"):gsub("%w", "%0%%"), ("$x $y"):gsub("%$(%w)", { x = 1 }), ("ab"):gsub(".", string.upper, 1)`,
+		"a% b% 1 $y Ab 1",
+		`(function() local s = ""; for k, v in ("a=1,b=2"):gmatch("(%w)=(%w)") do s = s .. v .. k end; return s end)()`,
+		"1a2b",
 		`tonumber("1e3"), tonumber("0x10"), tonumber("z", 36), tonumber("nan"), math.huge == 1 / 0`, "1000 16 35 nil true",
 		`io, os, debug, package, load, loadstring, loadfile, dofile, channel`, "nil nil nil nil nil nil nil nil nil",
 	}

@@ -82,6 +82,17 @@ func (r *rewriter) link(proto *lua.FunctionProto) {
 			proto.Constants[i] = r.natives[string(name)]
 		}
 	}
+	// The instructions for a constant key allocate a copy of it for each metamethod, and so for each field of a
+	// reference. The general ones take the same operands, and do not.
+	const opcodeShift = 26
+	for i, instruction := range proto.Code {
+		switch operands := instruction & (1<<opcodeShift - 1); int(instruction >> opcodeShift) {
+		case lua.OP_GETTABLEKS:
+			proto.Code[i] = uint32(lua.OP_GETTABLE)<<opcodeShift | operands
+		case lua.OP_SETTABLEKS:
+			proto.Code[i] = uint32(lua.OP_SETTABLE)<<opcodeShift | operands
+		}
+	}
 	for _, inner := range proto.FunctionPrototypes {
 		r.link(inner)
 	}

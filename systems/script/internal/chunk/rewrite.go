@@ -194,7 +194,8 @@ func (r *rewriter) bareExpr(expression ast.Expr) ast.Expr {
 		return &ast.TableExpr{Fields: fields}
 	case *ast.FuncCallExpr:
 		return &ast.FuncCallExpr{
-			Func: r.expr(e.Func), Receiver: r.expr(e.Receiver), Method: e.Method, Args: r.list(e.Args), AdjustRet: e.AdjustRet,
+			Func: r.expr(e.Func), Receiver: r.expr(e.Receiver), Method: e.Method,
+			Args: r.list(e.Args), AdjustRet: e.AdjustRet,
 		}
 	case *ast.LogicalOpExpr:
 		return &ast.LogicalOpExpr{Operator: e.Operator, Lhs: r.expr(e.Lhs), Rhs: r.expr(e.Rhs)}

@@ -77,7 +77,7 @@ func (in *instance) open() {
 
 // namespace returns a table in which a name that is missing is an error.
 func (in *instance) namespace(name string, functions sandbox.Functions) *lua.LTable {
-	table := in.Set(in.L.NewTable(), functions)
+	table := in.Set(in.L.CreateTable(0, 1), functions)
 	table.Metatable = in.Set(value.Metatable(in.L), sandbox.Functions{"__index": func(l *lua.LState) int {
 		if table == in.time {
 			in.inSystem(l)
@@ -175,7 +175,8 @@ func (in *instance) log(text string) {
 			return
 		}
 		if in.logged += overhead + len(line); in.logged > limit {
-			line = fmt.Sprintf("More than %d bytes were printed, and the rest is dropped. Raise limits.log in molt.toml.", limit)
+			line = fmt.Sprintf("More than %d bytes were printed, and the rest is dropped. Raise limits.log in molt.toml.",
+				limit)
 		}
 		if in.running == nil {
 			in.early = append(in.early, line)

@@ -112,7 +112,8 @@ func (in *instance) add(l *lua.LState, def system.Def, function *lua.LFunction) 
 	if len(in.systems) == schedule.MaxSteps {
 		sandbox.Fail(l, "the scripts declare more than %d systems", schedule.MaxSteps)
 	}
-	in.systems, in.functions, in.Roots = append(in.systems, def), append(in.functions, function), append(in.Roots, function)
+	in.systems, in.functions = append(in.systems, def), append(in.functions, function)
+	in.Roots = append(in.Roots, function)
 	return len(in.systems) - 1
 }
 

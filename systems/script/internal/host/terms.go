@@ -10,7 +10,8 @@ import (
 
 var wrappers = map[string]system.ParamKind{
 	"With": system.With, "Without": system.Without, "Added": system.Added, "Removed": system.Removed,
-	"Changed": system.Changed, "Res": system.Resource, "Query": system.Query, "Emit": system.Emit, "Events": system.Events,
+	"Changed": system.Changed, "Res": system.Resource, "Query": system.Query,
+	"Emit": system.Emit, "Events": system.Events,
 }
 
 // ambient are parameters in C++ that a script has without asking.

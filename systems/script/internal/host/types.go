@@ -136,7 +136,8 @@ func (in *instance) structOf(l *lua.LState, name string, defaults *lua.LTable, d
 	for key, v := defaults.Next(lua.LNil); key != lua.LNil; key, v = defaults.Next(key) {
 		field, _ := key.(lua.LString)
 		if !fieldName.MatchString(string(field)) || len(fields) == maxFields {
-			sandbox.Fail(l, "%s needs up to %d fields, each with a name and a default, as in { speed = 1.5 }", name, maxFields)
+			sandbox.Fail(l, "%s needs up to %d fields, each with a name and a default, as in { speed = 1.5 }",
+				name, maxFields)
 		}
 		t, initial := in.infer(l, name+"::"+string(field), v, depth+1)
 		fields, initials = append(fields, schema.Field{Name: string(field), Type: t}), append(initials, initial)

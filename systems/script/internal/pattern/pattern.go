@@ -242,18 +242,18 @@ func inSet(c byte, set string) bool {
 }
 
 // classes gives the members of each class as pairs of first and last.
-var classes = [26]string{
-	'a' - 'a': "azAZ", 'c' - 'a': "\x00\x1f\x7f\x7f", 'd' - 'a': "09", 'l' - 'a': "az", 'p' - 'a': "!/:@[`{~",
-	's' - 'a': "\t\r  ", 'u' - 'a': "AZ", 'w' - 'a': "azAZ09", 'x' - 'a': "09afAF", 'z' - 'a': "\x00\x00",
+var classes = [256]string{
+	'a': "azAZ", 'c': "\x00\x1f\x7f\x7f", 'd': "09", 'l': "az", 'p': "!/:@[`{~",
+	's': "\t\r  ", 'u': "AZ", 'w': "azAZ09", 'x': "09afAF", 'z': "\x00\x00",
 }
 
 func inClass(c, class byte) bool {
 	lower := class | 0x20
-	if lower < 'a' || lower > 'z' || classes[lower-'a'] == "" {
+	if classes[lower] == "" {
 		return c == class
 	}
 	found := false
-	for pairs := classes[lower-'a']; pairs != "" && !found; pairs = pairs[2:] {
+	for pairs := classes[lower]; pairs != "" && !found; pairs = pairs[2:] {
 		found = pairs[0] <= c && c <= pairs[1]
 	}
 	return found == (class == lower)

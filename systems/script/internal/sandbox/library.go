@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -57,7 +58,7 @@ func (s *Sandbox) openLibraries() {
 		l.SetGlobal(name, stock.RawGetString(name))
 	}
 	l.SetGlobal("_G", l.G.Global)
-	rawset, insert := original("_G", "rawset"), original("table", "insert")
+	rawset, insert := original("_G", "rawset"), trimmed(original("table", "insert"))
 	setmetatable, create := original("_G", "setmetatable"), original("coroutine", "create")
 	s.Set(l.G.Global, Functions{
 		"pcall": s.pcall, "xpcall": s.xpcall, "tonumber": toNumber,
@@ -65,8 +66,8 @@ func (s *Sandbox) openLibraries() {
 		"rawset":       func(l *lua.LState) int { reserveKey(l, l.Get(2)); rawset(l); return Return(l, l.Get(1)) },
 		"setmetatable": func(l *lua.LState) int { l.CheckTable(1); return setmetatable(l) },
 	})
-	l.SetGlobal("table", library("table", "getn maxn remove sort", Functions{
-		"concat": joinTable,
+	l.SetGlobal("table", library("table", "getn maxn", Functions{
+		"concat": joinTable, "remove": trimmed(original("table", "remove")), "sort": trimmed(original("table", "sort")),
 		"insert": func(l *lua.LState) int {
 			if l.GetTop() > 2 {
 				reserveKey(l, l.Get(2))
@@ -78,7 +79,9 @@ func (s *Sandbox) openLibraries() {
 		"log log10 max min modf pi pow rad sin sinh sqrt tan tanh", nil)
 	numbers.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	l.SetGlobal("math", numbers)
-	text := library("string", "byte char len", stringFunctions(original("string", "sub"), original("string", "reverse")))
+	text := library("string", "char len", stringFunctions(func(name string) lua.LGFunction {
+		return original("string", name)
+	}))
 	l.SetGlobal("string", text)
 	methods := l.NewTable()
 	methods.RawSetString("__index", text)
@@ -87,6 +90,17 @@ func (s *Sandbox) openLibraries() {
 	l.SetGlobal("coroutine", library("coroutine", "running status yield", Functions{
 		"create": c.create, "resume": c.resume, "wrap": c.wrap,
 	}))
+}
+
+// trimmed drops the nils from the end of a table's array first. The interpreter takes them for elements.
+func trimmed(stock lua.LGFunction) lua.LGFunction {
+	return func(l *lua.LState) int {
+		table := l.CheckTable(1)
+		for range len(valuesAt(unsafe.Pointer(table), tableArray)) - table.Len() {
+			table.Remove(-1)
+		}
+		return stock(l)
+	}
 }
 
 // Return pushes the results of a Go function, and counts them.

@@ -177,14 +177,12 @@ func Index(l *lua.LState) int {
 }
 
 func reserveKey(l *lua.LState, key lua.LValue) {
-	const small = 256
-	if n, ok := key.(lua.LNumber); ok && n > small && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
+	if n, ok := key.(lua.LNumber); ok && n > 0 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
 		s := Of(l)
 		if size := int(n) * slotSize; size > s.memory.limit {
 			s.end(l, event.Script, fmt.Sprintf("a table with the key %d needs more than the scripts' %s of memory. "+
 				"Use string keys for a sparse table, or raise limits.script_memory in molt.toml",
 				int(n), textfile.Size(int64(s.memory.limit))))
 		}
-		s.fuel -= int(n) / small
 	}
 }

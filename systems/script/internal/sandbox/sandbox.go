@@ -1,5 +1,5 @@
-// Package sandbox is a Lua state that cannot harm its host: it reaches nothing outside itself, behaves the same in every
-// run, and is ended when it runs too long or holds too much.
+// Package sandbox is a Lua state that cannot harm its host: it reaches nothing outside itself, behaves the same in
+// every run, and is ended when it runs too long or holds too much.
 package sandbox
 
 import (
@@ -28,10 +28,10 @@ type Sandbox struct {
 	L     *lua.LState
 	Roots []lua.LValue // what the host holds on to, which counts as the scripts' memory
 
-	fuel     int // instructions until the next look at memory
-	alarm    atomic.Pointer[string]
-	progress atomic.Uint64 // odd while Lua runs
-	fatal    *event.Fault  // once set, no instruction runs again
+	fuel     int                    // instructions until the next look at memory
+	alarm    atomic.Pointer[string] // why Lua must end, or "" for a look at memory
+	progress atomic.Uint64          // odd while Lua runs
+	fatal    *event.Fault           // once set, no instruction runs again
 	memory   meter
 
 	nested    []*lua.LState // the threads of the pcalls and coroutines that are under way
@@ -83,7 +83,7 @@ func (s *Sandbox) look(l *lua.LState) {
 	if s.fatal != nil {
 		panic(s.fatal)
 	}
-	if why := s.alarm.Load(); why != nil {
+	if why := s.alarm.Swap(nil); why != nil && *why != "" {
 		s.end(l, event.Hang, *why)
 	}
 	s.fuel = 4096

@@ -9,9 +9,16 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// stringFunctions are those that can make a long string or take a long time.
-func stringFunctions(sub, reverse lua.LGFunction) Functions {
+// stringFunctions replace those of the interpreter that can take much memory or time, or that differ from Lua's.
+func stringFunctions(stock func(name string) lua.LGFunction) Functions {
+	sub, reverse, bytes := stock("sub"), stock("reverse"), stock("byte")
 	return Functions{
+		"byte": func(l *lua.LState) int {
+			if l.GetTop() == 1 {
+				l.Push(lua.LNumber(1))
+			}
+			return bytes(l)
+		},
 		"find": find, "match": match, "gmatch": gmatch, "gsub": gsub, "format": Format, "rep": repeat,
 		"lower":   func(l *lua.LState) int { return flipCase(l, 'A', 'Z') },
 		"upper":   func(l *lua.LState) int { return flipCase(l, 'a', 'z') },

@@ -38,7 +38,10 @@ func (s *Sandbox) Watch(timeout time.Duration, aborted <-chan struct{}) (stop fu
 			case abandoned:
 				raise("the script was still running when the engine was interrupted")
 			case timeout > 0 && stuck >= timeout:
-				raise(fmt.Sprintf("the script has not returned for %v. Look for an endless loop, or raise --hang-timeout", timeout))
+				raise(fmt.Sprintf("the script has not returned for %v. Look for an endless loop, or raise --hang-timeout",
+					timeout))
+			default:
+				s.alarm.CompareAndSwap(nil, new(string)) // a few slow instructions can allocate a great deal
 			}
 		}
 	}()

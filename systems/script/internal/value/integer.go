@@ -43,7 +43,7 @@ func inexact(n lua.LNumber) string {
 	case f != math.Trunc(f) || math.IsInf(f, 0):
 		return fmt.Sprintf("%v is not a whole number. Round it with math.floor", f)
 	case math.Abs(f) >= safe:
-		return fmt.Sprintf(`%.0f is too large for a Lua number to hold exactly. Use molt.int, as in molt.int("%.0[1]f")`, f)
+		return fmt.Sprintf(`%.0f is too large for a Lua number to hold exactly. Write molt.int("%.0[1]f")`, f)
 	}
 	return ""
 }
@@ -125,7 +125,7 @@ func floorDivide(z, x, y *big.Int) *big.Int {
 
 // Metatable returns one that scripts can neither read nor replace.
 func Metatable(l *lua.LState) *lua.LTable {
-	table := l.NewTable()
+	table := l.CreateTable(0, 1) // a small map is searched without hashing
 	table.RawSetString("__metatable", lua.LString("molt"))
 	return table
 }

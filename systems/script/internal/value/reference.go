@@ -28,17 +28,24 @@ type reference struct {
 	// What is inside a list is found anew each time, since the list may have moved or shrunk.
 	data          []byte
 	list          *reference
-	index, offset int
+	index, offset int32
 }
 
 // Refer returns a reference to data, which is good for as long as the lease.
 func (a *Access) Refer(t *schema.Type, data []byte, lease Lease) lua.LValue {
-	return a.wrap(&reference{typ: t, data: data, lease: lease})
+	return &a.refer(t, data, lease).LUserData
 }
 
-func (a *Access) wrap(r *reference) lua.LValue {
-	r.Access, r.Value, r.Metatable = a, r, a.Bridge.references
-	return &r.LUserData
+func (a *Access) refer(t *schema.Type, data []byte, lease Lease) *reference {
+	const batch = 4 // references to an allocation
+	b := a.Bridge
+	if b.unused == 0 {
+		b.spare, b.unused = make([]reference, batch), batch
+	}
+	b.unused--
+	r := &b.spare[b.unused]
+	r.Value, r.Metatable, r.Access, r.typ, r.data, r.lease = r, b.references, a, t, data, lease
+	return r
 }
 
 func asReference(v lua.LValue) (r *reference) {
@@ -57,10 +64,10 @@ func (r *reference) bytes(l *lua.LState) []byte {
 		return r.data
 	}
 	items, count := r.list.elements(l)
-	if r.index >= count {
+	if int(r.index) >= count {
 		sandbox.Fail(l, "this was element %d of a list in %s, which now has %d", r.index+1, r.Name, count)
 	}
-	return items[r.index*r.list.typ.Elem.Stride()+r.offset:]
+	return items[int(r.index)*r.list.typ.Elem.Stride()+int(r.offset):]
 }
 
 func (r *reference) elements(l *lua.LState) ([]byte, int) {
@@ -89,7 +96,10 @@ func (r *reference) part(l *lua.LState, key lua.LValue) (*schema.Type, []byte, i
 	}
 	items, count := r.elements(l)
 	i, ok := position(key, count)
-	if !ok {
+	if key.Type() == lua.LTString {
+		sandbox.Fail(l, "%s in %s has no %s. Use #, [i], ipairs, table.insert and table.remove",
+			r.typ.Name, r.Name, key.String())
+	} else if !ok {
 		r.outOfRange(l, key, count)
 	}
 	return r.typ.Elem, items[i*r.typ.Elem.Stride():], i
@@ -100,24 +110,48 @@ func (r *reference) outOfRange(l *lua.LState, key lua.LValue, count int) {
 		r.typ.Name, r.Name, count, sandbox.ToString(l, key))
 }
 
+// float is the short way to the commonest thing asked for. It returns nil unless key names a float or double field
+// that is at a fixed place and may be read.
+func (r *reference) float(key lua.LValue) *schema.Field {
+	if name, ok := key.(lua.LString); ok && name != "" && r.list == nil && r.Bridge.Holds(r.lease) {
+		for i := range r.typ.Fields {
+			f := &r.typ.Fields[i]
+			if len(f.Name) == len(name) && f.Name[0] == name[0] && f.Name[1:] == string(name[1:]) && isFloat(f.Type) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
 func (r *reference) get(l *lua.LState, key lua.LValue) lua.LValue {
+	if f := r.float(key); f != nil {
+		return readFloat(f.Type, r.data[f.Offset:])
+	}
 	t, data, at := r.part(l, key)
 	if IsScalar(t) {
 		return r.Bridge.Scalar(l, t, data)
 	}
-	inner := &reference{typ: t, lease: r.lease, data: data, list: r.list, index: r.index, offset: r.offset}
+	inner := r.refer(t, data, r.lease)
+	inner.list, inner.index, inner.offset = r.list, r.index, r.offset
 	switch r.typ.Kind {
 	case schema.List:
-		inner.list, inner.index, inner.offset = r, at, 0
+		inner.list, inner.index, inner.offset = r, int32(at), 0
 	case schema.Array:
-		inner.offset += at * t.Stride()
+		inner.offset += int32(at * t.Stride())
 	default:
-		inner.offset += at
+		inner.offset += int32(at)
 	}
-	return r.wrap(inner)
+	return &inner.LUserData
 }
 
 func (r *reference) set(l *lua.LState, key, v lua.LValue) {
+	if n, ok := v.(lua.LNumber); ok && r.Write {
+		if f := r.float(key); f != nil {
+			writeFloat(f.Type, r.data[f.Offset:], n)
+			return
+		}
+	}
 	r.writable(l)
 	if r.typ.Kind == schema.List {
 		if _, count := r.elements(l); key == lua.LNumber(count+1) {
@@ -158,8 +192,9 @@ func (r *reference) insert(l *lua.LState, at int, v lua.LValue) {
 // insertInto is table.insert.
 func (r *reference) insertInto(l *lua.LState) int {
 	count := r.resizable(l)
-	at, ok := count, true
+	at := count
 	if l.CheckAny(2); l.GetTop() > 2 {
+		var ok bool
 		if at, ok = position(l.Get(2), count+1); !ok {
 			r.outOfRange(l, l.Get(2), count)
 		}
@@ -186,7 +221,7 @@ func (r *reference) removeFrom(l *lua.LState) int {
 func (r *reference) iterate(l *lua.LState) int {
 	next := 0
 	return sandbox.Return(l, l.NewFunction(func(l *lua.LState) int {
-		var key lua.LValue = lua.LNil
+		key := lua.LNil
 		if next++; r.typ.Kind != schema.Struct {
 			if _, count := r.elements(l); next <= count {
 				key = lua.LNumber(next)

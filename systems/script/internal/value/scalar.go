@@ -20,10 +20,8 @@ func IsScalar(t *schema.Type) bool { return t.Kind < schema.List }
 // Scalar reads a value for which IsScalar holds.
 func (b *Bridge) Scalar(l *lua.LState, t *schema.Type, data []byte) lua.LValue {
 	switch t.Kind {
-	case schema.Float32:
-		return lua.LNumber(math.Float32frombits(le.Uint32(data)))
-	case schema.Float64:
-		return lua.LNumber(math.Float64frombits(le.Uint64(data)))
+	case schema.Float32, schema.Float64:
+		return readFloat(t, data)
 	case schema.Bool:
 		return lua.LBool(data[0] != 0)
 	case schema.Entity:
@@ -43,6 +41,23 @@ func (b *Bridge) Scalar(l *lua.LState, t *schema.Type, data []byte) lua.LValue {
 		return b.Integer(bits, signed(t.Elem))
 	default:
 		return b.Integer(readInteger(t, data), signed(t))
+	}
+}
+
+func isFloat(t *schema.Type) bool { return t.Kind == schema.Float32 || t.Kind == schema.Float64 }
+
+func readFloat(t *schema.Type, data []byte) lua.LNumber {
+	if t.Kind == schema.Float32 {
+		return lua.LNumber(math.Float32frombits(le.Uint32(data)))
+	}
+	return lua.LNumber(math.Float64frombits(le.Uint64(data)))
+}
+
+func writeFloat(t *schema.Type, data []byte, n lua.LNumber) {
+	if t.Kind == schema.Float32 {
+		le.PutUint32(data, math.Float32bits(float32(n)))
+	} else {
+		le.PutUint64(data, math.Float64bits(float64(n)))
 	}
 }
 
@@ -67,14 +82,10 @@ func (b *Bridge) setScalar(t *schema.Type, data []byte, v lua.LValue) error {
 	switch t.Kind {
 	case schema.Float32, schema.Float64:
 		n, ok := v.(lua.LNumber)
-		switch {
-		case !ok:
+		if !ok {
 			return mismatch("a number", v)
-		case t.Kind == schema.Float32:
-			le.PutUint32(data, math.Float32bits(float32(n)))
-		default:
-			le.PutUint64(data, math.Float64bits(float64(n)))
 		}
+		writeFloat(t, data, n)
 	case schema.Bool:
 		if v.Type() != lua.LTBool {
 			return mismatch("true or false", v)

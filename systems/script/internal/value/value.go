@@ -23,6 +23,8 @@ type Bridge struct {
 	Call Lease // one call of its function
 
 	references, integers *lua.LTable // metatables
+	spare                []reference
+	unused               int // of spare
 	scratch              []byte
 }
 

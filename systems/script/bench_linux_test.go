@@ -8,6 +8,7 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+	"golang.org/x/sys/unix"
 
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
@@ -19,24 +20,37 @@ func median(values []float64) float64 {
 	return values[len(values)/2]
 }
 
+// processorTime includes the collector's work, and leaves out that of other programs.
+func processorTime(b *testing.B) time.Duration {
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &now); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(now.Nano())
+}
+
 // BenchmarkPerEntity compares whole ticks with the same loop over plain tables, in a bare interpreter that has no
 // limits to watch. The target for x-plain is at most 2.
 func BenchmarkPerEntity(b *testing.B) {
-	const count = 10_000
-	for _, c := range []struct{ name, body string }{
-		{"fields", `p.x = p.x + v.x * molt.time.dt; p.y = p.y + v.y * molt.time.dt`},
-		{"one field", `p.x = p.x + v.x * dt`},
-		{"read only", `if p.x > v.x then hits = hits + 1 end`},
-		{"passed on", `advance(p, v)`},
+	const count = 20_000
+	for _, c := range []struct{ name, velocity, body string }{
+		{"fields", "Velocity", `p.x = p.x + v.x * molt.time.dt; p.y = p.y + v.y * molt.time.dt`},
+		{"one field", "Velocity", `p.x = p.x + v.x * dt`},
+		{"read only", "Velocity", `if p.x > v.x then hits = hits + 1 end`},
+		{"passed on", "Velocity", `advance(p, v)`},
+		{"optional", "Velocity*", `if v then p.x = p.x + v.x * dt; p.y = p.y + v.y * dt end`},
+		{"passed on to read", "Velocity", `if ahead(p, v) then hits = hits + 1 end`},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			const shared = `local dt, hits = 1 / 60, 0
+				local function ahead(p, v) return p.x > v.x end
 				local function advance(p, v) p.x = p.x + v.x * dt; p.y = p.y + v.y * dt end`
 			g := script(b, fmt.Sprintf(`%s
 				molt.component("Position", { x = 0.5, y = 0.5 })
 				molt.component("Velocity", { x = 1.5, y = 2.5 })
 				molt.startup("start", function() molt.spawn_many(%d, { Position = {}, Velocity = {} }) end)
-				molt.system("move", { "Position", "const Velocity" }, function(p, v) %s end)`, shared, count, c.body)).step(2)
+				molt.system("move", { "Position", "const %s" }, function(p, v) %s end)`,
+				shared, count, c.velocity, c.body)).step(2)
 			plain := lua.NewState()
 			defer plain.Close()
 			g.must(plain.DoString(fmt.Sprintf(`%s
@@ -44,18 +58,17 @@ func BenchmarkPerEntity(b *testing.B) {
 				local ps, vs = {}, {}
 				for i = 1, %d do ps[i], vs[i] = { x = 0.5, y = 0.5 }, { x = 1.5, y = 2.5 } end
 				function move() for i = 1, #ps do local p, v = ps[i], vs[i]; %s end end`, shared, count, c.body)))
-			var ours, ratios []float64
+			var ours, theirs time.Duration
 			for b.Loop() {
-				start := time.Now()
+				start := processorTime(b)
 				g.step(1)
-				middle := time.Now()
+				middle := processorTime(b)
 				g.must(plain.CallByParam(lua.P{Fn: plain.GetGlobal("move"), Protect: true}))
-				tick := float64(middle.Sub(start))
-				ours, ratios = append(ours, tick/count), append(ratios, tick/float64(time.Since(middle)))
+				ours, theirs = ours+middle-start, theirs+processorTime(b)-middle
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(ours), "ns/entity")
-			b.ReportMetric(median(ratios), "x-plain")
+			b.ReportMetric(float64(ours)/float64(count*b.N), "ns/entity")
+			b.ReportMetric(float64(ours)/float64(theirs), "x-plain")
 		})
 	}
 }

@@ -1,9 +1,15 @@
 // C++ moves the balls and reports each bounce. What a bounce means is up to rules.lua.
 #include <molt/molt.hpp>
 
-struct Velocity { float x = 0, y = 0; };
-struct Arena { float half_width = 7, half_height = 4; };
-struct Bounce { molt::Entity ball; };
+struct Velocity {
+    float x = 0, y = 0;
+};
+struct Arena {
+    float half_width = 7, half_height = 4;
+};
+struct Bounce {
+    molt::Entity ball;
+};
 
 // Turns a ball back if it is leaving, and reports whether it was.
 bool reflect(float position, float& speed, float limit) {

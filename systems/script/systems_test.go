@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/command"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/profiler"
 )
 
 func TestSystemsRunInTheirPhasesAndOrder(t *testing.T) {
@@ -196,4 +198,16 @@ func TestLongLogIsCut(t *testing.T) {
 		len(got) > 1200 {
 		t.Errorf("printed %q", got)
 	}
+}
+
+func TestProfilerCountsScriptSystems(t *testing.T) {
+	g := script(t, monster+`molt.system("think", { "const Monster" }, function(m) end)`).step(3)
+	g.must(g.Profiler(func(r *profiler.Recorder) error {
+		for _, row := range r.Report(0).Systems {
+			if row.Name == "think" && row.Calls == 3 && row.Entities == 2 {
+				return nil
+			}
+		}
+		return errors.New("the profile has no row for 3 runs of think over 2 entities")
+	}))
 }

@@ -66,11 +66,19 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
 
     // __restrict holds only for parameters, and only over code that is inlined before this function is.
     template <class Q> using Column = typename Restricted<typename ArgumentOf<Q>::Source, disjoint>::Type;
+#pragma GCC diagnostic push
+#ifndef __clang__ // gcc raises these falsely in flattened library code, and any true ones in the system's own copy too
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#pragma GCC diagnostic ignored "-Wfree-nonheap-object"
+#pragma GCC diagnostic ignored "-Wrestrict"
+#endif
     [[gnu::flatten]] static void rows(size_t row, size_t end, Column<P>... sources)
         requires flatten
     {
         for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
     }
+#pragma GCC diagnostic pop
     static void rows(size_t row, size_t end, Column<P>... sources)
         requires(!flatten)
     {

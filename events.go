@@ -104,7 +104,13 @@ type Fault struct {
 	Stack   []string // "function at file:line", innermost first
 }
 
-func (f *Fault) Error() string { return (*event.Fault)(f).Error() }
+func (f *Fault) Error() string {
+	return (&event.Fault{System: f.System, Kind: f.Kind, Message: f.Message, Tick: f.Tick, File: f.File, Line: f.Line}).Error()
+}
+
+func publicFault(f *event.Fault) *Fault {
+	return &Fault{f.Module, f.System, f.Kind, f.Message, f.Tick, f.File, f.Line, f.Stack}
+}
 
 // Log is a line that gameplay code printed, or a notice from the engine.
 type Log struct {
@@ -144,7 +150,7 @@ func (r *reporter) hear(internal event.Event) {
 	case *event.Rejected:
 		public = new(Rejected(*e))
 	case *event.Fault:
-		public = new(Fault(*e))
+		public = publicFault(e)
 	case *event.Log:
 		public = new(Log(*e))
 	case *event.Error:
@@ -166,7 +172,7 @@ func (r *reporter) noteBuild(build *Build) {
 
 func (r *reporter) translate(err error) error {
 	if fault, ok := errors.AsType[*event.Fault](err); ok {
-		return new(Fault(*fault))
+		return publicFault(fault)
 	}
 	rejected, wasRejected := errors.AsType[*event.Rejected](err)
 	switch failed := errors.Is(err, native.ErrBuild); {

@@ -68,9 +68,9 @@ func TestGDBAttachesToTheOldestRunner(t *testing.T) {
 		t.Skip("pgrep is not installed")
 	}
 	molt, p, options, breakpoint := debuggable(t)
-	run := launch(t, p.Dir, molt, "run", "--headless", "--hang-timeout", "0")
+	run := launch(t, p.Dir, molt, "run", "--headless")
 	run.until("bounce 1 ")
-	runner, err := exec.Command("pgrep", "-o", "-x", "-P", strconv.Itoa(run.command.Process.Pid), "molt-runner").Output()
+	runner, err := exec.Command("pgrep", "-x", "-P", strconv.Itoa(run.command.Process.Pid), "molt-runner").Output()
 	must(t, err)
 	gdb := launch(t, p.Dir, "gdb", append(options, "-p", strings.TrimSpace(string(runner)))...)
 	gdb.send(breakpoint, "continue")

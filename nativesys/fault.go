@@ -21,11 +21,12 @@ func (c *code) explain(report *runner.Report) *event.Fault {
 	fault := &event.Fault{}
 	fault.Kind, fault.Message = c.cause(report)
 	frames := c.newResolver(report.Mappings).frames(report.Frames[:min(report.FrameCount, uint64(len(report.Frames)))])
-	fault.Stack = describeStack(frames)
 	module := 0
 	if i := slices.IndexFunc(frames, frame.byUser); i >= 0 {
 		fault.File, fault.Line, module = frames[i].File, frames[i].Line, frames[i].module
+		frames = slices.DeleteFunc(frames, func(f frame) bool { return strings.HasPrefix(f.Function, "molt::detail::") })
 	}
+	fault.Stack = describeStack(frames)
 
 	const which = abi.Loading - 1
 	switch step := c.stepOf(report.Doing); {

@@ -123,6 +123,9 @@ func (e *Engine) recover(err error, again bool) error {
 	}
 	e.fault = fault
 	restored := e.rollBack()
+	if restored == nil && e.options.Live {
+		fault.Outcome = fmt.Sprintf("The world is safe at tick %d, and the run is paused. Save a fix to go on.", e.world.Tick)
+	}
 	e.emit(fault)
 	if restored == nil && again && !e.shared.interrupted.Load() {
 		_ = e.restart() // a fault of on_load has been reported in its turn

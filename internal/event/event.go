@@ -72,6 +72,7 @@ type Fault struct {
 	File    string   `json:"file,omitempty"`
 	Line    int      `json:"line,omitempty"`
 	Stack   []string `json:"stack,omitempty"` // "function at file:line", innermost first
+	Outcome string   `json:"-"`               // what became of the run, for a person
 }
 
 func (f *Fault) Error() string {

@@ -96,8 +96,13 @@ func (p *Printer) faultText(f *event.Fault) string {
 			text += fmt.Sprintf("\n  %5d | %s", f.Line, layout.Bold.Paint(layout.Clip(Safe(source), 200), p.err.colour))
 		}
 	}
+	here, _ := os.Getwd()
 	for i, frame := range f.Stack {
+		frame = strings.Replace(frame, " at "+here+string(filepath.Separator), " at ", 1)
 		text += "\n" + layout.Dim.Paint(fmt.Sprintf("  #%d %s", i, Safe(frame)), p.err.colour)
+	}
+	if f.Outcome != "" {
+		text += "\n" + f.Outcome
 	}
 	return text
 }

@@ -43,6 +43,7 @@ type Config struct {
 type session struct {
 	Config
 	printer *output.Printer
+	loaded  bool // whether a live run has code; only onEvent uses it
 	engine  *engine.Engine
 	status  int
 }
@@ -70,6 +71,14 @@ func (s *session) onEvent(ev event.Event) {
 		return
 	}
 	s.printer.Event(ev)
+	switch ev := ev.(type) {
+	case *event.Reload:
+		s.loaded = true
+	case *event.Build:
+		if !ev.OK && s.loaded && !s.JSON {
+			s.printer.Result("", "The code and the world are as they were.")
+		}
+	}
 }
 
 // Run runs a project to its end and returns the exit status. It needs the main goroutine, for the window.

@@ -15,6 +15,12 @@ import (
 // interruptThread is safe with an id from the mailbox: the kernel checks that the thread is that process's.
 func interruptThread(pid, thread int) bool { return unix.Tgkill(pid, thread, abi.HangSignal) == nil }
 
+// traced reports whether a debugger is attached to a process.
+func traced(pid int) bool {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	return len(status) > 0 && !strings.Contains(string(status), "TracerPid:\t0\n")
+}
+
 func readMappings(pid int) Mappings {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
 	var mappings Mappings

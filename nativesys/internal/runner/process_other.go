@@ -47,4 +47,5 @@ func (*Child) end() *os.ProcessState                                        { re
 func (*Child) ring() bool                                                   { return false }
 func (*Child) load(request, *arena.Arena, *arena.Arena) (*load.Error, bool) { return nil, false }
 func interruptThread(int, int) bool                                         { return false }
+func traced(int) bool                                                       { return false }
 func readMappings(int) Mappings                                             { return nil }

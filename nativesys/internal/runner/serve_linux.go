@@ -26,7 +26,7 @@ func ServeIfRunner() {
 	unix.CloseOnExec(alarmFD)
 	// If gameplay code eats the machine's memory, the kernel should pick this process and not the engine.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
-	_ = os.WriteFile("/proc/self/comm", []byte("molt-runner"), 0)
+	_ = os.WriteFile("/proc/self/comm", []byte("molt-spare"), 0)
 
 	code, failure := loadAsAsked()
 	answer, _ := json.Marshal(failure)
@@ -44,6 +44,7 @@ func loadAsAsked() (*load.Code, *load.Error) {
 	if err != nil {
 		return nil, &load.Error{Library: -1, Reason: "the runner got no request: " + err.Error()}
 	}
+	_ = os.WriteFile("/proc/self/comm", []byte("molt-runner"), 0)
 	world, err := arena.Map(os.NewFile(uintptr(files[0]), "world"), what.Layout.Size)
 	if err != nil {
 		return nil, &load.Error{Library: -1, Reason: err.Error()}

@@ -79,7 +79,9 @@ func (r *Runner) watch(alarm io.ReadCloser) {
 			} else {
 				idle += interval
 			}
-			hung = idle >= timeout
+			if hung = idle >= timeout; hung && r.config.Child != nil && traced(r.pid()) {
+				hung, idle = false, 0 // it waits at a breakpoint
+			}
 		}
 		if hung {
 			r.askWhere(raised)

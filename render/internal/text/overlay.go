@@ -7,15 +7,28 @@ import (
 )
 
 var (
-	panelColor   = builtin.Color{R: 0.13, G: 0.05, B: 0.06, A: 0.9}
-	accentColor  = builtin.Color{R: 0.96, G: 0.33, B: 0.31, A: 1}
-	headingColor = builtin.Color{R: 1, G: 0.62, B: 0.58, A: 1}
-	bodyColor    = builtin.Color{R: 0.93, G: 0.92, B: 0.92, A: 1}
+	trouble = palette{
+		panel:   builtin.Color{R: 0.13, G: 0.05, B: 0.06, A: 0.9},
+		accent:  builtin.Color{R: 0.96, G: 0.33, B: 0.31, A: 1},
+		heading: builtin.Color{R: 1, G: 0.62, B: 0.58, A: 1},
+	}
+	progress = palette{
+		panel:   builtin.Color{R: 0.06, G: 0.08, B: 0.12, A: 0.9},
+		accent:  builtin.Color{R: 0.35, G: 0.6, B: 0.95, A: 1},
+		heading: builtin.Color{R: 0.7, G: 0.82, B: 1, A: 1},
+	}
+	bodyColor = builtin.Color{R: 0.93, G: 0.92, B: 0.92, A: 1}
 )
 
-// overlay adds a panel across the top. The first line of text is its heading.
+type palette struct{ panel, accent, heading builtin.Color }
+
+// overlay adds a panel across the top. The first line of text is its heading. One that ends in "…" tells of work
+// under way, and any other of trouble.
 func (p *Page) overlay(text string) {
-	s := p.style(15, bodyColor)
+	s, colors := p.style(15, bodyColor), trouble
+	if heading, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(heading, "…") {
+		colors = progress
+	}
 	margin, padding, step := round(12*p.scale), round(14*p.scale), round(s.size*1.4)
 	inset := margin + padding
 	room := max(int((p.height-2*inset)/step), 1)
@@ -42,11 +55,11 @@ func (p *Page) overlay(text string) {
 	bottom := inset + float32(len(lines))*step + padding - round(s.size/4)
 	solid := [4]float32{1, 1, 2, 2}
 	p.Quads = append(p.Quads,
-		Quad{Screen: [4]float32{margin, margin, p.width - margin, bottom}, Atlas: solid, Color: panelColor},
-		Quad{Screen: [4]float32{margin, margin, margin + round(3*p.scale), bottom}, Atlas: solid, Color: accentColor})
+		Quad{Screen: [4]float32{margin, margin, p.width - margin, bottom}, Atlas: solid, Color: colors.panel},
+		Quad{Screen: [4]float32{margin, margin, margin + round(3*p.scale), bottom}, Atlas: solid, Color: colors.accent})
 	for i, line := range lines {
 		if s.color = bodyColor; i < headings {
-			s.color = headingColor
+			s.color = colors.heading
 		}
 		p.write(line, inset, inset+float32(i)*step, s)
 	}

@@ -22,7 +22,7 @@ type blob struct {
 // references too.
 type pool struct {
 	sync.Mutex
-	blobs       map[int][]*blob // by size of buffer
+	blobs       [48 * 32][]*blob // by sizeClass
 	tables      []*SavedTable
 	snapshots   []*Snapshot
 	inUse, idle int // bytes
@@ -44,15 +44,16 @@ func pop[T any](list *[]*T) *T {
 // bufferSize rounds up by at most a sixteenth, so that a column that grows slowly keeps finding buffers to reuse.
 func bufferSize(n int) int { return schema.AlignUp(n, max(64, 1<<bits.Len(uint(n))/32)) }
 
+// sizeClass numbers the results of bufferSize, by their length in bits and the five bits after the highest.
+func sizeClass(size int) int {
+	length := bits.Len(uint(size))
+	return length*32 + size>>(length-6)&31
+}
+
 func (p *pool) newBlob(size int) *blob {
 	size = bufferSize(size)
-	if p.blobs == nil {
-		p.blobs = map[int][]*blob{}
-	}
-	list := p.blobs[size]
-	b := pop(&list)
+	b := pop(&p.blobs[sizeClass(size)])
 	if b.buffer != nil {
-		p.blobs[size] = list
 		p.idle -= size
 	} else if b.buffer = make([]byte, size); size >= 2<<20 {
 		arena.PreferHugePages(b.buffer)
@@ -100,10 +101,11 @@ func (p *pool) releaseBlob(b *blob) {
 	size := len(b.buffer)
 	p.inUse -= size + blobOverhead
 	if p.idle > 16<<20+p.inUse {
-		clear(p.blobs)
+		clear(p.blobs[:])
 		p.idle = 0
 	}
-	p.blobs[size] = append(p.blobs[size], b)
+	idle := &p.blobs[sizeClass(size)]
+	*idle = append(*idle, b)
 	p.idle += size
 }
 

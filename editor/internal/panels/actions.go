@@ -59,8 +59,9 @@ func (a action) on(chord imgui.Key) action {
 	return a
 }
 
+// available is false while the project opens, but for quitting.
 func (a action) available(e *Editor) bool {
-	return e.View.World != nil && (a.enabled == nil || a.enabled(e))
+	return (e.View.World != nil || a.chord == ctrl|imgui.KeyQ) && (a.enabled == nil || a.enabled(e))
 }
 
 func (e *Editor) menuItems(actions ...action) {
@@ -84,7 +85,13 @@ func (e *Editor) shortcuts() {
 			k.waiting = nil
 		}
 	}
-	if imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) || imgui.IsMouseDown(imgui.MouseButtonLeft) && !e.running() {
+	if imgui.IsPopupOpenStrV("", imgui.PopupFlagsAnyPopup) {
+		if imgui.IsKeyPressedBool(imgui.KeyEscape) {
+			imgui.InternalClosePopupsExceptModals()
+		}
+		return
+	}
+	if imgui.IsMouseDown(imgui.MouseButtonLeft) && !e.running() { // in the middle of a drag
 		return
 	}
 	pressed := func(a action) bool { return imgui.IsKeyChordPressed(imgui.KeyChord(a.chord)) && a.available(e) }

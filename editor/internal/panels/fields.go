@@ -82,12 +82,8 @@ func (e *Editor) showField(label string, v value) {
 	imgui.TableNextRow()
 	imgui.TableNextColumn()
 	if widget := e.widgetFor(v.t); widget != nil {
-		color := ui.Soft
-		if e.kept(v) {
-			color = ui.Green
-		}
 		imgui.AlignTextToFramePadding()
-		ui.Fitted(color, label)
+		ui.Fitted(e.labelColor(v), label)
 		e.valueMenu(v)
 		imgui.TableNextColumn()
 		// With the id in the widget's own, half-typed text cannot land on the next entity to be selected.
@@ -191,10 +187,6 @@ type noEntities struct{}
 
 func (noEntities) AppendID(dst []byte, _ uint64) ([]byte, bool) { return dst, false }
 func (noEntities) Lookup(string) (uint64, bool)                 { return 0, false }
-
-func (e *Editor) kept(v value) bool {
-	return slices.Contains(e.State.Tuned, session.Tuned{ID: v.id, Path: v.path, Keep: true})
-}
 
 // valueMenu gives the last widget the context menu of a value.
 func (e *Editor) valueMenu(v value) {

@@ -96,7 +96,7 @@ func (e *Editor) showGizmo() bool {
 	imguizmo.SetDrawlist()
 	imguizmo.SetOrthographic(orthographic)
 	imguizmo.SetRect(v.low.X, v.low.Y, v.size.X, v.size.Y)
-	imguizmo.SetGizmoSizeClipSpace(e.ui.Px(170) / v.size.X)
+	imguizmo.SetGizmoSizeClipSpace(e.ui.Px(140) / v.size.X)
 	if imguizmo.ManipulateV(&view[0], &projection[0], handles, mode, &g.matrix[0], nil, snap, nil, nil) {
 		if g.carried == nil {
 			g.carried = e.carry()

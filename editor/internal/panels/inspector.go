@@ -4,8 +4,6 @@ package panels
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +25,6 @@ type inspector struct {
 }
 
 func (e *Editor) showInspector() {
-	e.showTuned()
 	id, entity := e.primary()
 	table, row := e.find.Find(entity)
 	if id == "" {
@@ -198,67 +195,4 @@ func (e *Editor) componentTypes() []string {
 		}
 	}
 	return names
-}
-
-// showTuned lists what has been changed during play, for the user to choose what outlasts it.
-func (e *Editor) showTuned() {
-	tuned := e.State.Tuned
-	if len(tuned) == 0 || !e.ui.Section("##tuned", "Keep after Stop", ui.Green, true) {
-		return
-	}
-	for i, t := range tuned[:min(len(tuned), 100)] {
-		imgui.PushIDInt(int32(i))
-		if imgui.Checkbox("##keep", &t.Keep) {
-			e.session.Keep(t.ID, t.Path, t.Keep)
-		}
-		e.ui.Mark("keep " + t.Path)
-		imgui.PopID()
-		text := shortName(t.Path)
-		if t.ID != "" {
-			text = fmt.Sprintf("%s: %s", cmp.Or(e.label(e.entity(t.ID)), t.ID), text)
-		}
-		imgui.SameLine()
-		ui.Fitted(ui.Soft, text)
-	}
-	imgui.Separator()
-	imgui.Spacing()
-}
-
-// showResources is the panel of what belongs to no entity: the modules' actions, and the resources.
-func (e *Editor) showResources() {
-	empty := true
-	if schedule := e.View.Schedule; schedule != nil {
-		for _, name := range slices.Sorted(maps.Keys(schedule.Actions)) {
-			if !empty {
-				e.ui.Flow(name)
-			}
-			if empty = false; e.ui.Button(name) {
-				e.session.Act(name)
-			}
-			ui.Tooltip("Run this action once")
-		}
-	}
-	dormant := e.View.World.DormantResources()
-	for _, cell := range e.View.World.Cells() {
-		if cell.Private() || cell.Name() == builtin.InputType.Name {
-			continue
-		}
-		empty = false
-		v := value{path: cell.Name(), t: cell.Type, bytes: cell.Value(0), heap: cell.Heap()}
-		open := e.ui.Section(cell.Name(), cell.Name(), ui.Ink, true)
-		if e.valueMenu(v); open {
-			e.showFields(v)
-			e.showDormant("Dormant fields", dormant[cell.Name()])
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(dormant)) {
-		if _, live := e.View.World.Cell(name); !live {
-			if empty = false; e.ui.Section(name, name+"  (dormant)", ui.Amber, true) {
-				e.showDormant("No code uses this resource now", dormant[name])
-			}
-		}
-	}
-	if empty {
-		ui.Hint("Resources and actions appear here")
-	}
 }

@@ -84,20 +84,38 @@ func (e *Editor) showProfiler() {
 		imgui.TableSetupColumnV(f.title, flags, e.ui.Px(64), 0)
 	}
 	imgui.TableSetupColumnV("Since the reload", imgui.TableColumnFlagsWidthStretch, 1.2, 0)
-	imgui.TableHeadersRow()
+	e.headers(1, len(figures))
 	for _, s := range e.sortedSystems(report.Systems) {
 		e.profilerRow(s)
 	}
 	imgui.EndTable()
 }
 
+// headers shows a table's titles. Those of the columns from first to last are set right, over their numbers.
+func (e *Editor) headers(first, last int) {
+	imgui.TableNextRowV(imgui.TableRowFlagsHeaders, 0)
+	for i := range imgui.TableGetColumnCount() {
+		imgui.TableSetColumnIndex(i)
+		title, color := imgui.TableGetColumnNameIntV(i), ui.Soft
+		if imgui.TableGetColumnFlagsV(i)&imgui.TableColumnFlagsIsSorted != 0 {
+			color = ui.Accent
+		}
+		at, room := imgui.CursorScreenPos(), imgui.ContentRegionAvail().X
+		imgui.PushStyleColorU32(imgui.ColText, ui.Clear.Packed()) // hides ImGui's own title and arrow
+		imgui.TableHeader(title)
+		imgui.PopStyleColor()
+		if e.ui.Mark("column " + title); int(i) >= first && int(i) <= last {
+			at.X += max(room-ui.Width(title), 0)
+		}
+		ui.Paint(at, room, color, title)
+	}
+}
+
 func isEngine(name string) bool { return name != shortName(name) }
 
+// sortedSystems returns the game's systems and then the engine's work, each in the order that the user has chosen.
 func (e *Editor) sortedSystems(all []profile.System) []profile.System {
-	systems := slices.DeleteFunc(slices.Clone(all), func(s profile.System) bool {
-		return e.profile.hideEngine && isEngine(s.Name)
-	})
-	specs := imgui.TableGetSortSpecs()
+	systems, specs := slices.Clone(all), imgui.TableGetSortSpecs()
 	if specs.CData == nil || specs.SpecsCount() == 0 {
 		return systems
 	}
@@ -115,7 +133,12 @@ func (e *Editor) sortedSystems(all []profile.System) []profile.System {
 			return cmp.Compare(cmp.Or(a.Change, &profile.Change{}).Speedup, cmp.Or(b.Change, &profile.Change{}).Speedup)
 		}
 	})
-	return systems
+	engine := slices.DeleteFunc(slices.Clone(systems), func(s profile.System) bool { return !isEngine(s.Name) })
+	systems = slices.DeleteFunc(systems, func(s profile.System) bool { return isEngine(s.Name) })
+	if e.profile.hideEngine {
+		return systems
+	}
+	return append(systems, engine...)
 }
 
 func (e *Editor) profilerRow(s profile.System) {
@@ -199,7 +222,7 @@ func (e *Editor) showCompare() {
 	imgui.TableSetupColumnV("Before", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
 	imgui.TableSetupColumnV("After", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
 	imgui.TableSetupColumnV("Verdict", imgui.TableColumnFlagsWidthStretch, 1.4, 0)
-	imgui.TableHeadersRow()
+	e.headers(1, 2)
 	for _, s := range result.Systems {
 		imgui.TableNextColumn()
 		ui.Fitted(ui.Ink, s.Name)

@@ -99,10 +99,10 @@ func (e *Editor) banner(low, size imgui.Vec2) {
 	var title string
 	var cause journal.Entry
 	switch fault := e.View.Fault; {
-	case fault != nil:
+	case fault != nil && (e.View.Problem == nil || e.console.buildError.Text == ""):
 		title = "The game has stopped at its last good tick"
 		cause = journal.Entry{Text: journal.Describe(fault), File: fault.File, Line: fault.Line}
-	case e.View.Problem != nil && !e.View.Building:
+	case e.View.Problem != nil && (fault != nil || !e.View.Building):
 		title = "Your latest changes are not running"
 		cause = cmp.Or(e.console.buildError, journal.Entry{Text: e.View.Problem.Error()})
 	default:

@@ -41,10 +41,10 @@ func (e *Editor) showSystems() {
 
 func (e *Editor) systemRow(s *schedule.Step) {
 	on, color, mean := !e.View.Disabled[s.Name], ui.Ink, ""
-	if imgui.Checkbox("##on", &on) {
-		e.session.Switch(s.Name, on)
+	if e.ui.Check("system "+s.Name, on) {
+		e.session.Switch(s.Name, !on)
 	}
-	if e.ui.Mark("system " + s.Name); !imgui.IsItemVisible() {
+	if !imgui.IsItemVisible() {
 		return
 	}
 	timed := e.State.Profile.Report.Systems

@@ -32,14 +32,14 @@ func (e *Editor) toolbar() {
 		e.ui.Divider()
 		ui.Disabled(!e.State.Playing, e.loopButton)
 		imgui.SameLine()
-		e.scrubber(imgui.ContentRegionAvail().X - e.ui.Px(170))
+		e.scrubber(imgui.ContentRegionAvail().X - e.ui.Px(290))
 		if imgui.SameLine(); e.View.World != nil {
 			tick := e.View.World.Tick()
-			imgui.AlignTextToFramePadding()
-			e.ui.Mono(func() {
-				ui.Right(ui.Soft, fmt.Sprintf("tick %d  %.2f s", tick, float64(tick)/e.View.Project.TickRate))
-			})
+			text := fmt.Sprintf("tick %d  %.2f s", tick, float64(tick)/e.View.Project.TickRate)
+			e.ui.Mono(func() { ui.Paint(imgui.CursorScreenPos().Add(e.ui.Size(4, 5)), e.ui.Px(164), ui.Soft, text) })
 		}
+		imgui.SameLineV(0, e.ui.Px(178))
+		e.tunedButton()
 	})
 }
 

@@ -240,7 +240,7 @@ func (e *Editor) feedGame() {
 	if !v.hovered {
 		in.Wheel = 0
 	}
-	if at := e.pointer(); imgui.IsMousePosValid() {
+	if at := e.pointer(); imgui.IsMousePosValid() && (v.hovered || v.pressed[0] && imgui.IsAnyMouseDown()) {
 		v.mouse = builtin.Vec2{X: at.X, Y: at.Y}
 	}
 	in.Mouse, in.Window = v.mouse, builtin.Vec2{X: v.size.X / e.ui.Scale, Y: v.size.Y / e.ui.Scale}

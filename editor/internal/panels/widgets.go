@@ -4,7 +4,7 @@ package panels
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -26,7 +26,9 @@ func (e *Editor) widgetFor(t *schema.Type) func(value) {
 	switch t.Kind {
 	case schema.Bool:
 		return e.boolWidget
-	case schema.Char, schema.String:
+	case schema.Char:
+		return e.charWidget
+	case schema.String:
 		return e.textWidget
 	case schema.Enum:
 		return e.enumWidget
@@ -50,19 +52,36 @@ func (e *Editor) widgetFor(t *schema.Type) func(value) {
 }
 
 func (e *Editor) boolWidget(v value) {
-	if on := v.bytes[0] != 0; imgui.Checkbox("##on", &on) {
-		e.set(v, 0, strconv.FormatBool(on))
+	if on := v.bytes[0] != 0; e.ui.Check(v.path, on) {
+		e.set(v, 0, strconv.FormatBool(!on))
 	}
-	e.ui.Mark(v.path)
 }
 
 func (e *Editor) textWidget(v value) {
-	var text string
-	if json.Unmarshal([]byte(e.json(v)), &text) != nil { // a char that is not printable is a number
-		e.numberWidget(v, imgui.ContentRegionAvail().X, ui.Clear)
-	} else if text, changed := e.ui.Field(v.path, "", text); changed {
+	text, _ := v.heap.Contents(v.bytes, 1) // a snapshot's strings have been checked
+	if text, changed := e.ui.Field(v.path, "", string(text)); changed {
 		e.set(v, 0, history.Quote(text))
 	}
+}
+
+// charWidget shows a char both as a letter and as a number.
+func (e *Editor) charWidget(v value) {
+	e.across(2, func(i int, width float32) {
+		if i == 1 {
+			e.numberWidget(v, width, ui.Clear)
+			return
+		}
+		letter := ""
+		if c := v.bytes[0]; c >= ' ' && c <= '~' {
+			letter = string(rune(c))
+		}
+		imgui.SetNextItemWidth(width)
+		if text, changed := e.ui.Field("letter", "", letter); changed && len(text) == 1 {
+			e.set(v, 0, strconv.Itoa(int(text[0])))
+		} else if changed {
+			e.report(fmt.Errorf("%s holds one ASCII character, and %q is not one", v.path, text))
+		}
+	})
 }
 
 func (e *Editor) enumWidget(v value) {

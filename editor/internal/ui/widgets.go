@@ -65,6 +65,17 @@ func (u *UI) Tool(icon Icon, color Color, on bool, name, keys string) bool {
 // ToolWidth is the width of a Tool.
 func (u *UI) ToolWidth() float32 { return imgui.FrameHeight() + u.Px(4) }
 
+// Check shows a check box with no label, and reports a press.
+func (u *UI) Check(name string, on bool) bool {
+	imgui.PushStyleVarFloat(imgui.StyleVarFrameBorderSize, 1)
+	imgui.PushStyleColorU32(imgui.ColBorder, Pressed.Packed())
+	pressed := imgui.Checkbox("##check", &on)
+	imgui.PopStyleColor()
+	imgui.PopStyleVar()
+	u.Mark(name)
+	return pressed
+}
+
 // Flow stays on the line if a button with this text fits on it.
 func (u *UI) Flow(text string) {
 	if imgui.SameLine(); imgui.ContentRegionAvail().X < Width(text)+u.Px(20) {

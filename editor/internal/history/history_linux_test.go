@@ -1,0 +1,303 @@
+package history_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/molt-engine/molt/editor/internal/history"
+	"github.com/molt-engine/molt/internal/hierarchy"
+	"github.com/molt-engine/molt/internal/scenefile"
+	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/store"
+)
+
+type fataler interface {
+	Helper()
+	Fatal(...any)
+	Fatalf(string, ...any)
+	Cleanup(func())
+}
+
+func must(t fataler, err error) {
+	if t.Helper(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// world is a store that is edited as an engine edits it, with no code.
+type world struct {
+	*store.Store
+	transforms *hierarchy.Hierarchy
+	catalog    store.Catalog
+}
+
+func (w *world) Bookmark() (*store.Snapshot, error) { return w.Snapshot() }
+
+func (w *world) ReturnTo(snap *store.Snapshot) error {
+	if err := w.Restore(snap); err != nil {
+		return err
+	}
+	_, err := w.Migrate(w.catalog)
+	return err
+}
+
+func (w *world) Edit(change func(*store.Store) error) error {
+	before, err := w.Snapshot()
+	if err != nil {
+		return err
+	}
+	defer before.Release()
+	if err := change(w.Store); err != nil {
+		return errors.Join(err, w.Restore(before))
+	}
+	return errors.Join(w.transforms.Update(), w.Settle())
+}
+
+func field(name string, kind schema.Kind) schema.Field {
+	return schema.Field{Name: name, Type: schema.Primitive(kind)}
+}
+
+var (
+	health  = field("health", schema.Int32)
+	target  = field("target", schema.Entity)
+	friends = schema.Field{Name: "friends", Type: schema.ListOf(schema.Primitive(schema.Entity))}
+	leader  = schema.StructOf("Leader", field("who", schema.Entity))
+)
+
+// reload gives Unit new fields. With none, the type is gone.
+func (w *world) reload(t fataler, fields ...schema.Field) {
+	w.catalog = store.Catalog{Types: []*schema.Type{leader}, Cells: []store.CellDecl{{Name: "Leader", Type: leader}}}
+	if len(fields) > 0 {
+		w.catalog.Types = append(w.catalog.Types, schema.StructOf("Unit", fields...))
+	}
+	_, err := w.Migrate(w.catalog)
+	must(t, err)
+}
+
+const scene = `{"resources": {"Leader": {"who": "a"}}, "entities": [
+	{"id": "a", "components": {"Unit": {"health": 1, "target": "b", "old": 5}, "Gone": {"x": 1},
+		"molt::Transform": {"position": [1, 0, 0], "scale": [2, 2, 2]}}},
+	{"id": "b", "components": {"Unit": {"friends": ["a", "c"]}, "molt::Parent": {"entity": "a"},
+		"molt::Transform": {"position": [0, 1, 0]}}},
+	{"id": "c", "components": {"Unit": {"target": "b"}, "molt::Transform": {"position": [5, 0, 0]}}}]}`
+
+func open(t fataler) (*world, *history.History) {
+	s, err := store.New(store.Limits{Entities: 10_000, Memory: 16 << 20, Commands: 1 << 16})
+	must(t, err)
+	t.Cleanup(s.Close)
+	w := &world{Store: s, transforms: hierarchy.New(s)}
+	w.reload(t, health, target, friends)
+	must(t, w.Edit(func(s *store.Store) error {
+		_, err := scenefile.Load("scene", []byte(scene), s)
+		return err
+	}))
+	return w, history.New(w)
+}
+
+func (w *world) ids() (ids []string) {
+	for slot := 1; slot < w.Slots(); slot++ {
+		if e := w.InSlot(slot); e != 0 {
+			ids = append(ids, w.ID(e))
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// contents is all that a user can see of the world: each entity by id, and the resource.
+func (w *world) contents() []string {
+	lines := []string{w.get("", "Leader")}
+	for _, id := range w.ids() {
+		e, _ := w.Lookup(id)
+		lines = append(lines, string(scenefile.AppendEntity(nil, w.Store, store.Entity(e))))
+	}
+	return lines
+}
+
+func (w *world) get(id, path string) string {
+	json, err := history.Get(w.Store, id, path)
+	if err != nil {
+		return err.Error()
+	}
+	return string(json)
+}
+
+func set(id, path, json string) func(*history.Tx) error {
+	return func(tx *history.Tx) error { return tx.Set(id, path, json) }
+}
+
+func anyEdit(t *rapid.T, w *world) func(*history.Tx) error {
+	pick := func() string { return rapid.SampledFrom(append(w.ids(), "nobody")).Draw(t, "id") }
+	a, b, n := pick(), pick(), rapid.IntRange(0, 9).Draw(t, "n")
+	name := rapid.SampledFrom([]string{"Unit", "Gone", "molt::Transform"}).Draw(t, "type")
+	edits := []func(*history.Tx) error{
+		set(a, "Unit.health", fmt.Sprint(n)),
+		set(a, "Unit.target", history.Quote(b)),
+		set(a, "Unit.friends", fmt.Sprintf("[%q, %q]", b, a)),
+		set(a, "Unit.friends[1]", history.Quote(b)),
+		set("", "Leader.who", history.Quote(a)),
+		func(tx *history.Tx) error { return tx.Add(a, name, "") },
+		func(tx *history.Tx) error { return tx.Remove(a, name) },
+		func(tx *history.Tx) error { return tx.Rename(a, fmt.Sprint("name ", n)) },
+		func(tx *history.Tx) error { return tx.Reparent(a, b) },
+		func(tx *history.Tx) error { return tx.Reparent(a, "") },
+		func(tx *history.Tx) error { return tx.Delete([]string{a, b}) },
+		func(tx *history.Tx) error { _, err := tx.Duplicate([]string{a, b}); return err },
+		func(tx *history.Tx) error { _, err := tx.Spawn(`{"Unit": {"target": "` + a + `"}}`); return err },
+		func(tx *history.Tx) error {
+			_, err := tx.SpawnScene("prefab", []byte(`{"entities": [{"id": "p", "components": {"Unit": {"target": "q"}}},
+				{"id": "q", "components": {"molt::Parent": {"entity": "p"}}}]}`))
+			return err
+		},
+	}
+	return edits[rapid.IntRange(0, len(edits)-1).Draw(t, "edit")]
+}
+
+// The model is the contents of the world at each revision. They name entities by id, so a reference that reaches
+// another entity, or none, is a difference.
+func TestUndoAndRedoRevisitExactlyTheSameWorlds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w, h := open(t)
+		seen := map[int][]string{h.Revision(): w.contents()}
+		layout := []schema.Field{health, target, friends}
+		t.Repeat(map[string]func(*rapid.T){
+			"edit": func(t *rapid.T) {
+				before := h.Revision()
+				_ = h.Do("edit", history.Gesture(rapid.IntRange(0, 2).Draw(t, "gesture")), anyEdit(t, w))
+				if h.Revision() != before {
+					seen[h.Revision()] = w.contents()
+				}
+			},
+			"prune": func(t *rapid.T) {
+				must(t, h.Whole("prune", func() error { w.Prune(); return nil }))
+				seen[h.Revision()] = w.contents()
+			},
+			"undo": func(t *rapid.T) { must(t, h.Undo()) },
+			"redo": func(t *rapid.T) { must(t, h.Redo()) },
+			"reload that moves the fields and moves them back": func(t *rapid.T) {
+				w.reload(t, rapid.Permutation(layout).Draw(t, "layout")...)
+				must(t, h.Check(w.Store))
+				w.reload(t, layout...)
+			},
+			"": func(t *rapid.T) {
+				if diff := cmp.Diff(seen[h.Revision()], w.contents()); diff != "" {
+					t.Fatalf("revision %d differs from when it was made:\n%s", h.Revision(), diff)
+				}
+			},
+		})
+		for undo, _ := h.Labels(); undo != ""; undo, _ = h.Labels() {
+			must(t, h.Undo())
+		}
+		if diff := cmp.Diff(seen[0], w.contents()); diff != "" {
+			t.Fatalf("undoing everything does not give the first world:\n%s", diff)
+		}
+	})
+}
+
+func expect(t *testing.T, w *world, id, path, want string) {
+	if t.Helper(); w.get(id, path) != want {
+		t.Fatalf("%s %s is %s, want %s", id, path, w.get(id, path), want)
+	}
+}
+
+func TestReferencesReachTheSameEntitiesAfterTheirSlotsAreReused(t *testing.T) {
+	w, h := open(t)
+	must(t, h.Do("delete", 0, func(tx *history.Tx) error { return tx.Delete([]string{"a"}) }))
+	// These are made behind the history's back, so they stay, in the slots of a and its child.
+	for range 2 {
+		_, err := scenefile.ReadEntity(w.Store, []byte(`{"Unit": {"health": 99}}`))
+		must(t, err)
+	}
+	for range 2 {
+		expect(t, w, "c", "Unit.target", "null")
+		must(t, h.Undo())
+		expect(t, w, "c", "Unit.target", `"b"`)
+		expect(t, w, "b", "Unit.friends", `["a", "c"]`)
+		expect(t, w, "", "Leader.who", `"a"`)
+		must(t, h.Redo())
+	}
+	if w.Len() != 3 {
+		t.Errorf("the world has %v, want c and the two new entities", w.ids())
+	}
+}
+
+func TestADragIsOneStep(t *testing.T) {
+	w, h := open(t)
+	for _, value := range []string{"2", "3", "4"} {
+		must(t, h.Do("drag", 7, set("a", "Unit.health", value)))
+	}
+	must(t, h.Do("next drag", 8, set("a", "Unit.health", "5")))
+	must(t, h.Undo())
+	expect(t, w, "a", "Unit.health", "4")
+	must(t, h.Undo())
+	expect(t, w, "a", "Unit.health", "1")
+}
+
+func TestAReloadClearsTheHistoryOnlyIfItTakesWhatTheHistoryNeeds(t *testing.T) {
+	for name, c := range map[string]struct {
+		fields []schema.Field
+		says   string
+	}{
+		"a field is added":          {[]schema.Field{field("armour", schema.Int32), friends, health, target}, ""},
+		"another field is removed":  {[]schema.Field{health}, ""},
+		"the field is removed":      {[]schema.Field{target}, "Unit.health is gone"},
+		"the field has a new type":  {[]schema.Field{field("health", schema.Float32)}, "Unit.health has changed its type"},
+		"the whole type is removed": {nil, "Unit.health is gone"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, h := open(t)
+			must(t, h.Do("set", 0, set("a", "Unit.health", "8")))
+			w.reload(t, c.fields...)
+			if err := h.Check(w.Store); c.says == "" {
+				must(t, errors.Join(err, h.Undo()))
+				expect(t, w, "a", "Unit.health", "1")
+			} else if undo, _ := h.Labels(); !errors.Is(err, history.ErrCleared) || undo != "" ||
+				!strings.Contains(err.Error(), c.says) {
+				t.Errorf("got %v with %q left to undo, want %q", err, undo, c.says)
+			}
+		})
+	}
+}
+
+func TestAStepWhoseEntityHasDiedChangesNothing(t *testing.T) {
+	w, h := open(t)
+	must(t, h.Do("set", 0, func(tx *history.Tx) error {
+		return errors.Join(tx.Set("c", "Unit.health", "8"), tx.Set("a", "Unit.health", "8"))
+	}))
+	c, _ := w.Lookup("c")
+	must(t, w.Despawn(store.Entity(c)))
+	if err := h.Undo(); !errors.Is(err, history.ErrCleared) {
+		t.Errorf("got %v, want the history cleared", err)
+	}
+	expect(t, w, "a", "Unit.health", "8")
+}
+
+func TestReparentingKeepsThePlaceInTheWorldAndRefusesACycle(t *testing.T) {
+	w, h := open(t)
+	must(t, h.Do("reparent", 0, func(tx *history.Tx) error { return tx.Reparent("c", "b") }))
+	expect(t, w, "c", "molt::WorldTransform.position", `{"x": 5, "y": 0, "z": 0}`)
+	expect(t, w, "c", "molt::Transform.position", `{"x": 2, "y": -1, "z": 0}`)
+	err := h.Do("reparent", 0, func(tx *history.Tx) error { return tx.Reparent("a", "c") })
+	if err == nil || !strings.Contains(err.Error(), "own ancestor") {
+		t.Errorf("a cycle gives %v", err)
+	}
+}
+
+func TestCopiesReferToEachOtherAndShareNoLists(t *testing.T) {
+	w, h := open(t)
+	var copies []string
+	must(t, h.Do("duplicate", 0, func(tx *history.Tx) (err error) {
+		copies, err = tx.Duplicate([]string{"a"})
+		return err
+	}))
+	child := strings.Trim(w.get(copies[0], "Unit.target"), `"`)
+	expect(t, w, child, "molt::Parent.entity", history.Quote(copies[0]))
+	expect(t, w, child, "Unit.friends", fmt.Sprintf(`[%q, "c"]`, copies[0]))
+	expect(t, w, "b", "Unit.friends", `["a", "c"]`)
+}

@@ -181,7 +181,7 @@ func (s *Store) Toggle(t *Table, id ComponentID) error {
 	if err := note(watchers, t.entities...); err != nil {
 		return err
 	}
-	return s.toggleWhere(t, id, func(Entity) bool { return true })
+	return s.toggleWhere(t, id, everyEntity)
 }
 
 // toggleWhere is Toggle for some entities, unnoticed by systems. Rows keep their order on both sides, so that doing it

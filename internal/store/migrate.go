@@ -113,6 +113,9 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 	}
 	s.stampWrites()
 	before := slices.Concat(s.types, make([]*schema.Type, len(types)-len(s.types)))
+	if err := s.renameAll(types, &report); err != nil {
+		return report, fmt.Errorf("cannot rename a type: %w", err)
+	}
 	for id, from := range before {
 		if from != nil && types[id] == nil {
 			if err := s.sleep(ComponentID(id), types, &report); err != nil {
@@ -216,6 +219,11 @@ func (s *Store) convertColumn(m *schema.Migration, to *schema.Type, c *Column, t
 		}
 		r.BytesMoved += len(t.Bytes(c))
 	}
+	return s.revive(m, to, c, t, older)
+}
+
+// revive offers a migrated column the dormant fields that its entities had before.
+func (s *Store) revive(m *schema.Migration, to *schema.Type, c *Column, t *Table, older *notes) error {
 	for row := 0; older != nil && row < len(t.entities); row++ {
 		e := t.entities[row]
 		if kept := older.get(e); kept != "" {

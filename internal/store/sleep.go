@@ -29,7 +29,7 @@ func (s *Store) sleep(id ComponentID, next []*schema.Type, report *Report) error
 		}
 		count += len(t.entities)
 		report.BytesMoved += len(t.Bytes(c))
-		if err := s.toggleWhere(t, id, func(Entity) bool { return true }); err != nil {
+		if err := s.toggleWhere(t, id, everyEntity); err != nil {
 			return err
 		}
 	}

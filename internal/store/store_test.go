@@ -163,6 +163,33 @@ func TestDespawningTakesDescendantsAtAnyDepthInCommandOrder(t *testing.T) {
 	}
 }
 
+func TestRenamedTypeKeepsItsValuesItsOrderAndItsDormantFields(t *testing.T) {
+	s, ids := newStore(t, Limits{}, "Tag")
+	_, err := s.Migrate(Catalog{Types: []*schema.Type{schema.StructOf("Old", field("n", schema.Uint8), field("m", schema.Uint8))}})
+	must(t, err)
+	old, _ := s.Component("Old")
+	entities := []Entity{spawn(t, s, old), spawn(t, s, old, ids[0]), spawn(t, s, old)}
+	for i, e := range entities {
+		must(t, s.Add(e, old, []byte{byte(i), 9}))
+		s.SetDormant(e, "Old", `{"back": 5, "kept": 6}`)
+	}
+	renamed := schema.StructOf("New", field("back", schema.Int32), field("n", schema.Float64))
+	renamed.Was = []string{"Older", "Old"}
+	report, err := s.Migrate(Catalog{Types: []*schema.Type{renamed}})
+	if must(t, err); report.Changes[0] != "Old is now New, with its data." || len(s.DormantTypes()) != 1 {
+		t.Errorf("got %q, and dormant %q", report.Changes, s.DormantTypes())
+	}
+	id, _ := s.Component("New")
+	for i, e := range entities {
+		value, _ := s.Read(e, id)
+		got := schema.MergeDormant(nil, renamed.AppendJSON(nil, value, s.heap, s), s.Dormant(e, "New"))
+		_, row := s.Locate(e)
+		if want := fmt.Sprintf(`{"back": 5, "n": %d, "m": 9, "kept": 6}`, i); string(got) != want || row != i/2 {
+			t.Errorf("row %d has %s, want %s", row, got, want)
+		}
+	}
+}
+
 func TestLimitsAreRefusedByName(t *testing.T) {
 	s, ids := newStore(t, Limits{Entities: 300_000, Memory: 2 << 20, Commands: 1}, "Wide")
 	if _, err := s.QueueSpawn(0, 300_001); err == nil || !strings.Contains(err.Error(), "limits.entities") {

@@ -53,7 +53,7 @@ func (s *Store) Settle() error {
 func (s *Store) trimCommands() {
 	const kept, patience = 1 << 20, 120
 	if s.quiet++; s.quiet > patience && s.touched > kept {
-		s.arena.Discard(arena.Block{Offset: s.layout.Commands.Offset + kept, Size: s.touched})
+		s.arena.Discard(arena.Block{Offset: s.layout.Commands.Offset + kept, Size: s.touched - kept})
 		s.touched, s.released = kept, nil
 	}
 }

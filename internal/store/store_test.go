@@ -265,3 +265,18 @@ func FuzzCommandBuffer(f *testing.F) {
 		}
 	})
 }
+
+func TestBurstThatNearlyFillsTheCommandBufferIsGivenBack(t *testing.T) {
+	s, _ := newStore(t, Limits{Commands: 2 << 20})
+	for range (2 << 20) / commandSize {
+		must(t, s.QueueDespawn(0, 0))
+	}
+	_, err := s.Apply()
+	must(t, err)
+	for range 200 {
+		must(t, s.Settle())
+	}
+	if s.touched >= 2<<20 {
+		t.Errorf("the buffer still holds %d bytes", s.touched)
+	}
+}

@@ -47,6 +47,12 @@ func (e *Engine) edit(change func() error) (err error) {
 	if err := e.settle(); err != nil {
 		return err
 	}
+	// Code can die between ticks too, and the world then goes back to the last checkpoint.
+	if e.stale = true; e.rollback {
+		if err := e.checkpoint(); err != nil {
+			return err
+		}
+	}
 	done, e.touched = true, true
 	e.noteEdit()
 	return nil
@@ -54,7 +60,6 @@ func (e *Engine) edit(change func() error) (err error) {
 
 // noteEdit follows any change to the world that simulating the same ticks again would not make.
 func (e *Engine) noteEdit() {
-	e.stale = true
 	if e.trial != nil {
 		e.trial.edited = true
 	}

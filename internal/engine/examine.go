@@ -9,7 +9,7 @@ func (e *Engine) Examine(read func(*store.Store) error) error {
 		version := e.world.Version()
 		err := read(e.world)
 		if e.world.Version() != version {
-			e.untaped = true
+			e.stale, e.untaped = true, true
 			e.noteEdit()
 		}
 		return err

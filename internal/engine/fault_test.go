@@ -295,3 +295,15 @@ func TestInterruptEndsAHangThatHasNoTimeout(t *testing.T) {
 	equal(t, "kind", r.fault(<-stepped).Kind, "hang")
 	has(t, r.saved(), `"tick": 2`)
 }
+
+func TestEditSurvivesAFaultBetweenTicks(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, "#include <unistd.h>\n"+strings.Replace(hooked, "/*load*/", `molt::log("%d", getpid());`, 1)), live)
+	r.step(3)
+	r.do(command.Set, "", "World.births", "77")
+	pid, err := strconv.Atoi(r.logs())
+	r.ok(err)
+	r.ok(syscall.Kill(pid, syscall.SIGKILL))
+	testproject.Await[*event.Fault](t, r.events)
+	equal(t, "births", r.get("World.births"), "77")
+}

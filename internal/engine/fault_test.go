@@ -307,3 +307,18 @@ func TestEditSurvivesAFaultBetweenTicks(t *testing.T) {
 	testproject.Await[*event.Fault](t, r.events)
 	equal(t, "births", r.get("World.births"), "77")
 }
+
+func TestCodeThatKeepsDyingBetweenTicksIsNotRestartedWithoutEnd(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, "#include <unistd.h>\n"+strings.Replace(hooked, "/*load*/", `molt::log("%d", getpid());`, 1)), live)
+	for range 2 {
+		r.status() // any restart is done by now
+		pid, err := strconv.Atoi(r.logs())
+		r.ok(err)
+		r.ok(syscall.Kill(pid, syscall.SIGKILL))
+		testproject.Await[*event.Fault](t, r.events)
+	}
+	r.status()
+	equal(t, "further starts", r.logs(), "")
+	r.step(1)
+}

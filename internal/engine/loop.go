@@ -49,7 +49,8 @@ func (e *Engine) loop() {
 		case command := <-e.commands:
 			command()
 		case <-ended:
-			_ = e.fail(e.code.native.Fault())
+			// A thread from on_load could crash after every restart, so code that has faulted already stays stopped.
+			_ = e.recover(e.code.native.Fault(), e.options.Live && e.fault == nil)
 			e.publish()
 		case <-due:
 			e.tickInRealTime()

@@ -93,15 +93,13 @@ func (s *Store) Register(t *schema.Type) (ComponentID, error) {
 	copy(types, s.types)
 	types[id] = t
 	s.types = types
-	if err := s.fitColumns(); err != nil {
-		return 0, err
-	}
+	s.fitColumns()
 	return id, s.wake(id, &Report{})
 }
 
-// fitColumns gives every column the type that its component has now. Those whose size changes must be empty, or be
-// about to be overwritten.
-func (s *Store) fitColumns() error {
+// fitColumns gives every column the type that its component has now. Those whose size changes must be empty. Their
+// tables give up their room, so that undoing a migration never needs memory for both layouts.
+func (s *Store) fitColumns() {
 	s.layoutsChanged()
 	for _, t := range s.tables[1:] {
 		for i := range t.columns {
@@ -111,13 +109,9 @@ func (s *Store) fitColumns() error {
 			case want.Size == c.size:
 				c.Type = want
 			default:
-				old := c.block
-				if !s.allocColumn(c, want, cap(t.entities)) {
-					return ErrMemory
-				}
-				s.columns.Free(old)
+				s.freeRoom(t)
+				s.allocColumn(c, want, 0)
 			}
 		}
 	}
-	return nil
 }

@@ -157,7 +157,8 @@ func (s *Store) Restore(snap *Snapshot) error {
 	s.names, s.byID = snap.names, nil
 	s.dropCells(func(*Cell) bool { return true })
 	s.releaseUnused(snap)
-	if err := errors.Join(s.fitColumns(), s.SetSlots(snap.slots, arena.Cast[Entity](snap.free.values))); err != nil {
+	s.fitColumns()
+	if err := s.SetSlots(snap.slots, arena.Cast[Entity](snap.free.values)); err != nil {
 		return err
 	}
 	for _, saved := range snap.tables {
@@ -192,16 +193,20 @@ func (s *Store) releaseUnused(snap *Snapshot) {
 		needed[saved.id] = len(saved.Entities())
 	}
 	for _, t := range s.tables[1:] {
-		if cap(t.entities) <= 4*needed[t.id]+1<<16 {
-			continue
+		if cap(t.entities) > 4*needed[t.id]+1<<16 {
+			s.freeRoom(t)
 		}
-		s.meta.Free(t.block)
-		t.entities, t.block = nil, arena.Block{}
-		for i := range t.columns {
-			c := &t.columns[i]
-			s.columns.Free(c.block)
-			s.allocColumn(c, c.Type, 0)
-		}
+	}
+}
+
+// freeRoom gives back all the memory of an empty table.
+func (s *Store) freeRoom(t *Table) {
+	s.meta.Free(t.block)
+	t.entities, t.block = nil, arena.Block{}
+	for i := range t.columns {
+		c := &t.columns[i]
+		s.columns.Free(c.block)
+		s.allocColumn(c, c.Type, 0)
 	}
 }
 

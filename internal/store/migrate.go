@@ -131,9 +131,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 		}
 	}
 	s.types = types
-	if err := s.fitColumns(); err != nil {
-		return report, err
-	}
+	s.fitColumns()
 	for id, to := range types {
 		if to != nil && (before[id] == nil || len(to.Was) > 0) {
 			if err := s.wake(ComponentID(id), &report); err != nil {

@@ -280,3 +280,35 @@ func TestBurstThatNearlyFillsTheCommandBufferIsGivenBack(t *testing.T) {
 		t.Errorf("the buffer still holds %d bytes", s.touched)
 	}
 }
+
+func TestMigrationThatRunsOutOfMemoryCanBeUndone(t *testing.T) {
+	sized := func(name string, n int) *schema.Type {
+		return schema.StructOf(name, schema.Field{Name: "a", Type: schema.ArrayOf(schema.Primitive(schema.Int64), n)})
+	}
+	s, _ := newStore(t, Limits{Memory: 1 << 20})
+	_, err := s.Migrate(Catalog{Types: []*schema.Type{sized("A", 5), sized("B", 1)}})
+	must(t, err)
+	a, _ := s.Component("A")
+	b, _ := s.Component("B")
+	table, err := s.TableOf([]ComponentID{a, b})
+	must(t, errors.Join(err, s.Reserve(table, 8192)))
+	for range 8192 {
+		spawn(t, s, a, b)
+	}
+	before := s.Hash()
+	snap, err := s.Snapshot()
+	must(t, err)
+	defer snap.Release()
+	if _, err := s.Migrate(Catalog{Types: []*schema.Type{sized("A", 8), sized("B", 64)}}); !errors.Is(err, ErrMemory) {
+		t.Fatalf("got %v", err)
+	}
+	for {
+		if _, ok := s.columns.Alloc(5 * arena.PageSize); !ok { // as columns that did convert would
+			break
+		}
+	}
+	must(t, s.Restore(snap))
+	if s.Hash() != before {
+		t.Error("the world differs")
+	}
+}

@@ -322,3 +322,27 @@ func TestCodeThatKeepsDyingBetweenTicksIsNotRestartedWithoutEnd(t *testing.T) {
 	equal(t, "further starts", r.logs(), "")
 	r.step(1)
 }
+
+func TestRenameIsUndoneWithItsReload(t *testing.T) {
+	t.Parallel()
+	p := project(t, `
+struct Health { int hp = 10; };
+struct Score { int points = 0; };
+void hurt(Health& h, molt::Res<Score> s) { h.hp--; s->points++; /*each*/ }
+MOLT_MODULE(m) { m.update<hurt>(); /*hints*/ }`)
+	p.Write("scene.json", `{"entities": [{"id": "a", "components": {"Health": {"hp": 50}}}]}`)
+	r := open(t, p, live)
+	r.step(2)
+	r.change("Health", "Vitals", " hp ", " current ", "h.hp", "h.current", "points", "total", "/*each*/", "__builtin_trap();", "/*hints*/",
+		`m.type<Vitals>().was("Health").field_was("current", "hp"); m.type<Score>().field_was("total", "points");`)
+	r.do(command.Set, "a", "Vitals.current", "30")
+	r.fault(r.Step(1))
+	r.step(1)
+	equal(t, "points", r.get("Score.points"), "3")
+	equal(t, "hp", r.get("a", "Health.hp"), "29")
+
+	r.change("__builtin_trap();", "")
+	r.step(1)
+	r.ok(r.Use(1))
+	equal(t, "after use", r.get("a", "Health.hp")+" "+r.get("Score.points"), "28 4")
+}

@@ -94,7 +94,7 @@ func (s *Store) Register(t *schema.Type) (ComponentID, error) {
 	types[id] = t
 	s.types = types
 	s.fitColumns()
-	return id, s.wake(id, &Report{})
+	return id, s.wake(id, nil, &Report{})
 }
 
 // fitColumns gives every column the type that its component has now. Those whose size changes must be empty. Their

@@ -118,7 +118,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 	}
 	for id, from := range before {
 		if from != nil && types[id] == nil {
-			if err := s.sleep(ComponentID(id), types, &report); err != nil {
+			if err := s.sleep(ComponentID(id), before, types, &report); err != nil {
 				return report, err
 			}
 		}
@@ -134,7 +134,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 	s.fitColumns()
 	for id, to := range types {
 		if to != nil && (before[id] == nil || len(to.Was) > 0) {
-			if err := s.wake(ComponentID(id), &report); err != nil {
+			if err := s.wake(ComponentID(id), renamedBack(before, types, to), &report); err != nil {
 				return report, fmt.Errorf("cannot restore %s: %w", to.Name, err)
 			}
 		}
@@ -171,7 +171,7 @@ func (s *Store) internAll(c Catalog) ([]*schema.Type, error) {
 
 // convert moves every value of a type to its new layout.
 func (s *Store) convert(id ComponentID, from, to *schema.Type, report *Report) error {
-	m := schema.NewMigration(from, to)
+	m := schema.NewMigration(from, schema.Reverting(from, to))
 	var older *notes
 	if m.Revives() || m.Loses() {
 		older = s.takeDormant(to.Name)
@@ -288,7 +288,7 @@ func (s *Store) declareCell(decl CellDecl) (err error) {
 		}
 	}
 	if c.Type != decl.Type {
-		err = s.convertCell(schema.NewMigration(c.Type, decl.Type), decl.Type, c, &Report{})
+		err = s.convertCell(schema.NewMigration(c.Type, schema.Reverting(c.Type, decl.Type)), decl.Type, c, &Report{})
 	}
 	c.CellDecl, c.declared = decl, true
 	return err

@@ -7,7 +7,7 @@ import (
 )
 
 // sleep takes a type that no code knows any more out of the tables, and keeps its values dormant.
-func (s *Store) sleep(id ComponentID, next []*schema.Type, report *Report) error {
+func (s *Store) sleep(id ComponentID, before, next []*schema.Type, report *Report) error {
 	from := s.types[id]
 	var live, whole []byte
 	encode := func(value []byte, overlay string) string {
@@ -38,7 +38,10 @@ func (s *Store) sleep(id ComponentID, next []*schema.Type, report *Report) error
 		s.dropCells(func(c *Cell) bool { return c == cell })
 		count++
 	}
-	renamed := slices.ContainsFunc(next, func(t *schema.Type) bool { return t != nil && slices.Contains(t.Was, from.Name) })
+	renamed := slices.ContainsFunc(next, func(t *schema.Type) bool {
+		return t != nil && (slices.Contains(t.Was, from.Name) ||
+			slices.Contains(from.Was, t.Name) && renamedBack(before, next, t) == from)
+	})
 	if count > 0 && !renamed {
 		report.say("%s is gone. Its data is kept dormant: if it was renamed, add .was(%q) to the new type.",
 			from.Name, from.Name)
@@ -46,18 +49,38 @@ func (s *Store) sleep(id ComponentID, next []*schema.Type, report *Report) error
 	return nil
 }
 
-// wake gives a type the dormant values of its name, and of any earlier name that no code uses.
-func (s *Store) wake(id ComponentID, report *Report) error {
-	to := s.types[id]
-	for _, name := range slices.Concat([]string{to.Name}, to.Was) {
+// renamedBack returns the type that was renamed from `to`, if a migration drops it as it brings `to` back, or nil.
+func renamedBack(before, next []*schema.Type, to *schema.Type) *schema.Type {
+	var renamed *schema.Type
+	for id, from := range before {
+		switch {
+		case from == nil:
+		case from.Name == to.Name:
+			return nil
+		case next[id] == nil && slices.Contains(from.Was, to.Name):
+			renamed = from
+		}
+	}
+	return renamed
+}
+
+// wake gives a type the dormant values of its name, of any earlier name that no code uses, and of the type whose
+// rename is being undone, if there is one.
+func (s *Store) wake(id ComponentID, undone *schema.Type, report *Report) error {
+	to := schema.Reverting(undone, s.types[id])
+	names := slices.Concat([]string{to.Name}, to.Was)
+	if undone != nil {
+		names = append(names, undone.Name)
+	}
+	for _, name := range names {
 		if _, inUse := s.Component(name); inUse && name != to.Name {
 			continue
 		}
-		components, err := s.wakeComponents(id, name)
+		components, err := s.wakeComponents(id, to, name)
 		if err != nil {
 			return err
 		}
-		resources, err := s.wakeResource(id, name)
+		resources, err := s.wakeResource(id, to, name)
 		if err != nil {
 			return err
 		}
@@ -73,8 +96,8 @@ func (s *Store) wake(id ComponentID, report *Report) error {
 	return nil
 }
 
-func (s *Store) wakeComponents(id ComponentID, name string) (int, error) {
-	kept, to := s.dormant.components[name], s.types[id]
+func (s *Store) wakeComponents(id ComponentID, to *schema.Type, name string) (int, error) {
+	kept := s.dormant.components[name]
 	if kept == nil {
 		return 0, nil
 	}
@@ -113,8 +136,8 @@ func (s *Store) wakeComponents(id ComponentID, name string) (int, error) {
 	return len(sleepers), nil
 }
 
-func (s *Store) wakeResource(id ComponentID, name string) (int, error) {
-	json, to := s.dormant.resources[name], s.types[id]
+func (s *Store) wakeResource(id ComponentID, to *schema.Type, name string) (int, error) {
+	json := s.dormant.resources[name]
 	if json == "" {
 		return 0, nil
 	}

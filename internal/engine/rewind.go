@@ -110,6 +110,12 @@ func (e *Engine) seek(tick uint64) error {
 	if world.Tick() < tick {
 		next := e.frames[min(after, len(e.frames)-1)]
 		err := e.aside(next.generation, next.disabled, world, func() error {
+			// What on_load did to the world was no part of the ticks that are wanted.
+			if e.stale {
+				if err := e.restore(world); err != nil {
+					return err
+				}
+			}
 			for e.world.Tick < tick {
 				if _, err := e.tick(e.loggedInput(e.world.Tick)); err != nil {
 					return err
@@ -168,11 +174,10 @@ func (e *Engine) aside(g *generation, disabled map[string]bool, from *store.Snap
 	if err := e.begin(); err != nil {
 		return err
 	}
-	// What on_load does to the world was no part of the ticks that are wanted.
-	if e.stale {
-		if err := e.restore(from); err != nil {
-			return err
-		}
+	err = work()
+	// on_unload may have threads to join or files to close. Its changes, and any fault in it, go with this world.
+	if err == nil || errors.Is(err, ErrInterrupted) {
+		_, _ = e.runOutsideTick(c.Program.OnUnload)
 	}
-	return work()
+	return err
 }

@@ -180,3 +180,26 @@ func TestReplayRepeatsInputAndEditsAndSaysWhereItDiverges(t *testing.T) {
 	_, err = replay(1000)
 	fails(t, err, "diverges", "at tick 6")
 }
+
+func TestCompareKeepsWhatOnLoadWritesAndRunsOnUnload(t *testing.T) {
+	t.Parallel()
+	p := project(t, `#include <cstdio>
+struct Handle { int to = 0; };
+struct Count { int n = 0; };
+void note(const char* what) { FILE* f = std::fopen("NOTES", "a"); std::fputs(what, f); std::fclose(f); }
+int issued = 0;
+void load(molt::Res<Handle> h) { issued = ++h->to; note("+"); }
+void unload() { note("-"); }
+void add(molt::Res<const Handle> h, molt::Res<Count> c) { if (h->to != issued) __builtin_trap(); c->n += 1; }
+MOLT_MODULE(m) { m.on_load<load>(); m.on_unload<unload>(); m.update<add>(); }`)
+	p.Edit("game.cpp", "NOTES", p.Path("../notes"))
+	r := open(t, p, live)
+	r.change("+= 1;", "+= 2 - 1;")
+	result, err := r.Compare(2)
+	if err != nil || !result.Identical {
+		t.Errorf("got %+v and %v, want identical results", result, err)
+	}
+	r.Close()
+	notes := p.Read("../notes")
+	equal(t, "on_unloads", strings.Count(notes, "-"), strings.Count(notes, "+"))
+}

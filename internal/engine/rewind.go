@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +14,7 @@ import (
 var errNoHistory = errors.New("this engine keeps no history")
 
 // Rewind goes back n ticks. Data is migrated to today's layouts, and ticking on uses today's code and the input that
-// those ticks had. It ends any loop.
+// those ticks had. It ends any loop. A run that a fault has paused stays paused.
 func (e *Engine) Rewind(n int) error {
 	return e.do(func() error {
 		target, err := e.back(n)
@@ -21,7 +22,10 @@ func (e *Engine) Rewind(n int) error {
 			return err
 		}
 		e.endLoop()
-		return e.seek(target)
+		fault := e.fault
+		err = e.seek(target)
+		e.fault = cmp.Or(e.fault, fault) // or the run would go straight back into it
+		return err
 	})
 }
 

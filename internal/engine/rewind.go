@@ -51,6 +51,12 @@ func (e *Engine) Loop(n int) error {
 		if _, err := e.back(max(n-int(end-e.world.Tick), 0)); err != nil || n < 0 {
 			return errors.Join(err, negative(n))
 		}
+		// Each round replaces the ticks ahead, so the start of a shorter loop may have yet to be run.
+		for e.loopStart != nil && e.timelineNow().Last < end-uint64(n) {
+			if err := e.advance(); err != nil {
+				return err
+			}
+		}
 		if err := e.seek(end - uint64(n)); err != nil {
 			return err
 		}

@@ -213,3 +213,15 @@ func TestRewindAfterAFaultStaysPaused(t *testing.T) {
 	status := r.status()
 	equal(t, "tick and pause", fmt.Sprint(status.Tick, status.Paused), "0 true")
 }
+
+func TestLoopCanBeShortenedAtAnyPointOfIt(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, counting), live)
+	r.step(1000)
+	r.ok(r.Loop(1000))
+	r.step(1)
+	r.ok(r.Loop(2))
+	r.step(7)
+	equal(t, "within the loop", r.status().Tick >= 998 && r.status().Tick <= 1000, true)
+	equal(t, "count", r.get("Count.n"), fmt.Sprint(r.status().Tick))
+}

@@ -346,3 +346,14 @@ MOLT_MODULE(m) { m.update<hurt>(); /*hints*/ }`)
 	r.ok(r.Use(1))
 	equal(t, "after use", r.get("a", "Health.hp")+" "+r.get("Score.points"), "28 4")
 }
+
+func TestReloadIsOkOnceRefusedCodeIsInUse(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, hooked), live)
+	r.change("/*each*/", "if (t.tick == 0) boom();")
+	r.fault(r.Step(1))
+	r.step(1)
+	r.ok(r.Use(2))
+	r.step(1)
+	r.ok(r.Reload())
+}

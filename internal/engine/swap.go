@@ -85,7 +85,9 @@ func (e *Engine) swap(c *code, saved time.Time) error {
 	e.recorder.Record(e.rows.reload, start, migrating, 0, 0)
 	e.recorder.Record(e.rows.migration, migrating, migrated, 0, 0)
 	e.recorder.Mark(profiler.Reload, fmt.Sprint("generation ", g.number), e.world.Tick)
-	e.previous = old
+	if e.previous = old; g == e.refused {
+		e.refused = nil
+	}
 	e.emit(&event.Reload{
 		Modules: g.changedSince(old), Generation: g.number, Tick: e.world.Tick,
 		LatencyMs: milliseconds(time.Since(saved)), PauseMs: milliseconds(time.Duration(end - start)),

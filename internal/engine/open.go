@@ -55,7 +55,7 @@ func newEngine(options Options) (*Engine, error) {
 		options: options, commands: make(chan func(), 64), reloads: make(chan chan<- error),
 		closed: make(chan struct{}), quit: make(chan struct{}), aborted: make(chan struct{}),
 	}
-	e.shared.hosted, e.abort = options.Go, sync.OnceFunc(func() { close(e.aborted) })
+	e.abort = sync.OnceFunc(func() { close(e.aborted) })
 	p, err := e.loadProject()
 	if err != nil {
 		return nil, e.report(err)

@@ -3,12 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/schedule"
 	"github.com/molt-engine/molt/internal/watch"
 )
 
@@ -21,16 +19,6 @@ func (e *Engine) Reload() error {
 	case <-e.closed:
 		return ErrClosed
 	}
-}
-
-// SetGo replaces the embedding program's systems and types, as a reload. If that fails, the earlier ones stay.
-func (e *Engine) SetGo(hosted schedule.Hosted) error {
-	earlier, version := e.shared.swapHosted(hosted, -1)
-	err := e.Reload()
-	if err != nil {
-		e.shared.swapHosted(earlier, version)
-	}
-	return err
 }
 
 // reloadOnChange makes one attempt at a time. A save cancels the attempt under way; whoever waits is answered by the
@@ -149,9 +137,9 @@ func (e *Engine) build(ctx context.Context) (*generation, error) {
 	for _, library := range g.libraries {
 		g.add(library.Module, library.Digest)
 	}
-	if hosted, version := e.shared.hostedNow(); hosted != nil {
+	if hosted := e.options.Go; hosted != nil {
 		g.hosted = append(g.hosted, hosted)
-		g.add(hosted.Module().Name, strconv.Itoa(version))
+		g.add(hosted.Module().Name, "fixed")
 	}
 	return g, e.addScripts(ctx, g)
 }

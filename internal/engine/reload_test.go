@@ -31,6 +31,7 @@ func TestChangeOfCodeAloneMovesNoData(t *testing.T) {
 		r.step(3)
 		reload := r.change("p.x += v.x / 60", "p.x -= 10")
 		equal(t, "reload", fmt.Sprint(reload.Generation, reload.Tick, reload.BytesMoved, reload.Modules), "2 3 0 [game]")
+		equal(t, "changes, which JSON must give as a list", reload.Changes != nil && len(reload.Changes) == 0, true)
 		r.step(1)
 		equal(t, "position", r.get("e1", "Position"), `{"x": -7, "y": 8}`)
 		equal(t, "entities, as startup does not run again", r.status().Entities, 1)

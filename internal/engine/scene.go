@@ -15,6 +15,7 @@ type scenes struct {
 	firstData []byte // until code has loaded it
 	touched   bool   // whether the user has changed the world before there was any code
 	quitting  bool
+	loads     int
 }
 
 // sceneError is a first scene that cannot be loaded, which no fix to the code is waited for.
@@ -166,6 +167,7 @@ func (e *Engine) load(path string, first bool) error {
 		return err
 	})
 	if filled {
+		e.loads++
 		e.clearTimeline()
 	}
 	return e.report(err)

@@ -91,7 +91,7 @@ func (e *Engine) swap(c *code, saved time.Time) error {
 	e.emit(&event.Reload{
 		Modules: g.changedSince(old), Generation: g.number, Tick: e.world.Tick,
 		LatencyMs: milliseconds(time.Since(saved)), PauseMs: milliseconds(time.Duration(end - start)),
-		BytesMoved: report.BytesMoved, Changes: slices.Concat([]string{}, report.Changes, g.changesSince(old)),
+		BytesMoved: report.BytesMoved, Changes: append([]string{}, slices.Concat(report.Changes, g.changesSince(old))...),
 	})
 	// The user is waiting to see the new code, so its first tick does not wait for the clock.
 	if e.due = time.Now(); !e.running() && e.stepsLeft == 0 {

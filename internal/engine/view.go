@@ -20,6 +20,7 @@ type View struct {
 
 	Project    *project.Project
 	Scene      string // the file that the first scene came from, or ""
+	Loads      int    // how many times a scene has replaced the world since
 	Paused     bool   // by the user
 	Fault      *event.Fault
 	Generation int                // 0 until code has loaded
@@ -48,9 +49,6 @@ type shared struct {
 	failures, diagnostics []event.Diagnostic // of the attempt under way, and of the last
 	input                 builtin.Input
 	native                native.Code
-	hosted                schedule.Hosted
-	hostedVersion         int
-	hostedCount           int
 }
 
 // View returns the latest state at once, even while gameplay code hangs. It needs Options.Viewed.
@@ -76,7 +74,7 @@ func (e *Engine) publish() {
 		}
 	}
 	view := View{
-		Project: e.project, Scene: e.firstPath, Paused: e.paused, Fault: e.fault, Disabled: e.disabled, Timeline: e.timelineNow(),
+		Project: e.project, Scene: e.firstPath, Loads: e.loads, Paused: e.paused, Fault: e.fault, Disabled: e.disabled, Timeline: e.timelineNow(),
 	}
 	if e.current != nil {
 		view.Generation, view.Schedule, view.Recent = e.current.number, e.current.schedule, e.keptNumbers
@@ -151,27 +149,10 @@ func (s *shared) abort() {
 	}
 }
 
-func (s *shared) hostedNow() (schedule.Hosted, int) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	return s.hosted, s.hostedVersion
-}
-
-// swapHosted sets the Go module, under a new version if that is negative, and returns the earlier.
-func (s *shared) swapHosted(hosted schedule.Hosted, version int) (schedule.Hosted, int) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if version < 0 {
-		s.hostedCount++
-		version = s.hostedCount
-	}
-	hosted, s.hosted, version, s.hostedVersion = s.hosted, hosted, s.hostedVersion, version
-	return hosted, version
-}
-
 // Status is the state of the run.
 type Status struct {
 	Tick       uint64  `json:"tick"`
+	Loads      int     // how many times a scene has replaced the world since
 	Paused     bool    `json:"paused"` // by the user or by a fault
 	Entities   int     `json:"entities"`
 	Hash       string  `json:"hash"`

@@ -32,9 +32,7 @@ func (s *Store) rename(old, id ComponentID, to *schema.Type, report *Report) err
 	}
 	s.types = slices.Concat(s.types, make([]*schema.Type, len(s.components)-len(s.types)))
 	s.types[id] = to
-	if err := s.fitColumns(); err != nil {
-		return err
-	}
+	s.fitColumns()
 	for _, t := range holders.Tables() {
 		if t.Column(id) == nil {
 			if err := s.toggleWhere(t, id, everyEntity); err != nil {

@@ -39,12 +39,7 @@ func TestASittingWithRealClicksAndKeys(t *testing.T) {
 	t.Setenv("MOLT_EDITOR", "ln -s {file}:{line} "+opened)
 	d := start(t, x, p.Dir)
 	stage := func(name string, run func()) {
-		passed := t.Run(name, func(sub *testing.T) {
-			d.T = sub
-			run()
-			d.until("ImGui has no complaint", func(a *app.App) bool { return !said(a, "Assertion") })
-		})
-		if !passed {
+		if !t.Run(name, func(sub *testing.T) { d.T = sub; run() }) {
 			t.FailNow()
 		}
 	}

@@ -5,7 +5,6 @@ package app_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +13,6 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/molt-engine/molt/editor/internal/app"
-	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/internal/xvfbtest"
@@ -37,6 +35,9 @@ func start(t *testing.T, x *xvfbtest.Server, dir string) *driver {
 		err := app.Run(ctx, engine.Options{Dir: dir, Threads: 2, HangTimeout: 2 * time.Second}, func(a *app.App) {
 			if a.UI.Places == nil {
 				a.UI.Places = map[string]imgui.Rect{}
+				imgui.SetAssertHandler(func(expression, file string, line int) {
+					t.Errorf("ImGui is misused: %s:%d: %s", file, line, expression)
+				})
 			}
 			select {
 			case ask := <-d.asks:
@@ -115,11 +116,6 @@ func (d *driver) expect(id, path, want string) {
 	d.until(fmt.Sprintf("%s %s is %s", id, path, want), func(a *app.App) bool {
 		return a.Editor.State.Busy == 0 && value(a, id, path) == want
 	})
-}
-
-func said(a *app.App, text string) bool {
-	entries, _ := a.Session.Journal.Read(-1)
-	return slices.ContainsFunc(entries, func(e journal.Entry) bool { return strings.Contains(e.Text, text) })
 }
 
 // find returns the middle of a widget, once that is on the screen and has stopped moving.

@@ -175,3 +175,5 @@ func (e *Editor) hasDormant() bool {
 
 // shortName leaves the engine's namespace off a type's name or a path.
 func shortName(name string) string { return strings.TrimPrefix(name, "molt::") }
+
+func isEngine(name string) bool { return strings.HasPrefix(name, "molt::") }

@@ -16,7 +16,7 @@ import (
 	"github.com/molt-engine/molt/internal/profiler/layout"
 )
 
-var levelColors = [journal.Levels]ui.Color{ui.Ink, ui.Faint, ui.Amber, ui.Red}
+var levelColors = [journal.Levels]ui.Color{ui.Ink, ui.Soft, ui.Amber, ui.Red}
 
 type console struct {
 	entries    []journal.Entry

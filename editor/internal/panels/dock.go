@@ -71,7 +71,7 @@ func (e *Editor) arrange(root imgui.ID) {
 		lowerLeft = split(&left, imgui.DirDown, 0.4)
 	}
 	if size.X >= e.ui.Px(1500) {
-		timings = split(&bottom, imgui.DirRight, 0.55)
+		timings = split(&bottom, imgui.DirRight, 0.62)
 	}
 	for title, node := range map[string]imgui.ID{
 		viewportPanel: centre, entitiesPanel: left, systemsPanel: lowerLeft, inspectorPanel: right,

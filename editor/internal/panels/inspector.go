@@ -102,7 +102,7 @@ func inOrder(columns []store.SavedColumn) []store.SavedColumn {
 			return 0
 		case name == builtin.WorldTransformType.Name:
 			return 3
-		case name != shortName(name):
+		case isEngine(name):
 			return 2
 		}
 		return 1
@@ -187,7 +187,7 @@ func (e *Editor) componentTypes() []string {
 		}
 	}
 	names := slices.DeleteFunc(e.View.World.TypeNames(), func(name string) bool {
-		return name != shortName(name) || uses[name] != 0 && uses[name]&system.AsComponent == 0
+		return isEngine(name) || uses[name] != 0 && uses[name]&system.AsComponent == 0
 	})
 	for _, t := range builtin.Components {
 		if t != builtin.WorldTransformType {

@@ -81,9 +81,9 @@ func (e *Editor) showProfiler() {
 		if f.title == "Share" {
 			flags |= imgui.TableColumnFlagsDefaultSort
 		}
-		imgui.TableSetupColumnV(f.title, flags, e.ui.Px(64), 0)
+		imgui.TableSetupColumnV(f.title, flags, e.ui.Px(58), 0)
 	}
-	imgui.TableSetupColumnV("Since the reload", imgui.TableColumnFlagsWidthStretch, 1.2, 0)
+	imgui.TableSetupColumnV("Since the reload", imgui.TableColumnFlagsWidthStretch, 1.7, 0)
 	e.headers(1, len(figures))
 	for _, s := range e.sortedSystems(report.Systems) {
 		e.profilerRow(s)
@@ -110,8 +110,6 @@ func (e *Editor) headers(first, last int) {
 		ui.Paint(at, room, color, title)
 	}
 }
-
-func isEngine(name string) bool { return name != shortName(name) }
 
 // sortedSystems returns the game's systems and then the engine's work, each in the order that the user has chosen.
 func (e *Editor) sortedSystems(all []profile.System) []profile.System {

@@ -82,7 +82,7 @@ func (e *Editor) remedies() {
 		ui.Tooltip(fmt.Sprintf("Go on with build %d until the next save", previous))
 		e.ui.Flow("Disable the system")
 	}
-	if !strings.HasPrefix(fault.System, "molt::") && fault.System != "" {
+	if !isEngine(fault.System) && fault.System != "" {
 		if e.ui.Button("Disable the system") {
 			e.session.Switch(fault.System, false)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -187,8 +188,24 @@ func (e *Editor) treeRow(listing *outline.Listing, i int) (menu bool) {
 	}
 	icon, color := iconOf(listing.Table(row))
 	e.ui.DrawIcon(icon, middle.Add(e.ui.Size(24, 0)), color)
-	ui.Paint(at.Add(ui.XY(indent+e.ui.Px(36), e.ui.Px(4))), size.X-indent-e.ui.Px(44)-ui.Width(count), ui.Ink, label)
+	at, room := at.Add(ui.XY(indent+e.ui.Px(36), e.ui.Px(4))), size.X-indent-e.ui.Px(44)-ui.Width(count)
+	if ui.Paint(at, room, ui.Ink, label); label == id {
+		taken := ui.Width(label) + e.ui.Px(8)
+		ui.Paint(at.Add(ui.XY(taken, 0)), room-taken, ui.Faint, ownComponents(listing.Table(row)))
+	}
 	return menu
+}
+
+// ownComponents lists the project's components in a table, which say more of a nameless entity than its id does.
+func ownComponents(table *store.SavedTable) string {
+	var names []string
+	for _, column := range table.Columns() {
+		if !isEngine(column.Type.Name) {
+			names = append(names, column.Type.Name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names, ", ")
 }
 
 func (e *Editor) clickRow(listing *outline.Listing, i int, id string) {

@@ -15,10 +15,11 @@ type Value struct{ ID, Path, JSON string }
 
 // current returns the history that edits go to. Those made in play have their own, which ends with it.
 func (s *Session) current() *history.History {
-	if s.play != nil {
-		return s.play.history
+	if s.play == nil {
+		return s.history
 	}
-	return s.history
+	s.play.follow(s.view().Loads)
+	return s.play.history
 }
 
 // Edit makes a change as one step of the history.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,17 @@ type play struct {
 	scene    []byte // the bookmark as a file, for saving
 	history  *history.History
 	tuned    []Tuned
+
+	loads, firstLoads int // the engine's count of loaded scenes: now, and at Play
+}
+
+// follow forgets all that refers to entities if the game has loaded a scene, in which their ids mean others.
+func (p *play) follow(loads int) {
+	if loads != p.loads {
+		p.loads = loads
+		p.history.Clear()
+		p.tuned = slices.DeleteFunc(p.tuned, func(t Tuned) bool { return t.ID != "" })
+	}
 }
 
 func (p *play) tune(id, path string) *Tuned {
@@ -82,8 +94,8 @@ func (s *Session) Loop(from, to uint64) {
 	})
 }
 
-// TimeJumped says that the game has gone back in time, or has loaded a scene. Ids may then go to other entities, so
-// the edits that were made during play can no longer be undone.
+// TimeJumped says that the game has gone back in time, as a loop does. Ids may then go to other entities, so the
+// edits that were made during play can no longer be undone.
 func (s *Session) TimeJumped() {
 	s.duringPlay("jump", func() error {
 		s.play.history.Clear()
@@ -124,10 +136,11 @@ func (s *Session) playing(work func() error) {
 }
 
 func (s *Session) start() (err error) {
-	if s.view().Generation == 0 {
+	view := s.view()
+	if view.Generation == 0 {
 		return engine.ErrNoCode
 	}
-	p := &play{history: history.New(s.engine)}
+	p := &play{history: history.New(s.engine), loads: view.Loads, firstLoads: view.Loads}
 	if p.scene, err = s.world(); err != nil {
 		return err
 	}
@@ -170,7 +183,9 @@ func (s *Session) keptValues() (kept []Value) {
 			if !t.Keep {
 				continue
 			}
-			if json, err := history.Get(world, t.ID, t.Path); err != nil {
+			if t.ID != "" && s.view().Loads != s.play.firstLoads {
+				s.notKept(t.Path, errors.New("the game has loaded another scene"))
+			} else if json, err := history.Get(world, t.ID, t.Path); err != nil {
 				s.notKept(t.Path, err)
 			} else {
 				kept = append(kept, Value{t.ID, t.Path, string(json)})

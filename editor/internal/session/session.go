@@ -205,9 +205,10 @@ func (s *Session) runJob() bool {
 
 // publish copies what the worker owns into the state, along with one more change.
 func (s *Session) publish(change func(*State)) {
+	undo, redo := s.current().Labels()
 	s.update(func(state *State) {
 		state.Path, state.Dirty, state.Playing = s.path, s.dirty(), s.play != nil
-		state.Undo, state.Redo = s.current().Labels()
+		state.Undo, state.Redo = undo, redo
 		state.Tuned, state.Recovery = nil, nil
 		if s.play != nil {
 			state.Tuned = slices.Clone(s.play.tuned)

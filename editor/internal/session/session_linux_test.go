@@ -34,7 +34,8 @@ struct Trap { bool hang = false; };
 void roll(Ball& b) { b.x += b.speed; }
 void trap(molt::Res<const Trap> t) { for (volatile bool hang = t->hang; hang;) {} }
 void more(molt::Commands c) { c.spawn(Ball{}); }
-MOLT_MODULE(m) { m.update<roll, trap>(); m.action<more>(); }
+void again(molt::Commands c) { c.load_scene("scene.json"); }
+MOLT_MODULE(m) { m.update<roll, trap>(); m.action<more, again>(); }
 `,
 	"tools.cpp": `#include <molt/molt.hpp>
 struct Guide { bool ran = false; bool crash = false; };
@@ -148,6 +149,20 @@ func TestSession(t *testing.T) {
 		f.Undo()
 		if f.expect("ball", "Ball.x", "0"); f.state.Dirty || f.state.Playing || f.view.World.Tick() != 0 {
 			f.Errorf("the state is %+v", f.state)
+		}
+	})
+
+	run("nothing is undone in, or kept from, a scene that the game has loaded", func(f *fixture) {
+		f.Step()
+		f.set("ball", "Ball.x", "50")
+		f.Act("again")
+		f.Undo()
+		f.expect("ball", "Ball.x", "0")
+		f.set("ball", "Ball.speed", "6")
+		f.Keep("ball", "Ball.speed", true)
+		f.Stop()
+		if f.expect("ball", "Ball.speed", "1"); !f.said("the game has loaded another scene") {
+			f.Error("the user is not told")
 		}
 	})
 

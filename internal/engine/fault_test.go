@@ -4,6 +4,7 @@ package engine_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -356,4 +357,17 @@ func TestReloadIsOkOnceRefusedCodeIsInUse(t *testing.T) {
 	r.ok(r.Use(2))
 	r.step(1)
 	r.ok(r.Reload())
+}
+
+func TestRunnerThatIsSlowToStartHasNotHung(t *testing.T) {
+	t.Parallel()
+	p := project(t, hooked)
+	self, err := os.Executable()
+	if err == nil {
+		err = os.WriteFile(p.Path("../slow"), fmt.Appendf(nil, "#!/bin/sh\nsleep 1\nexec '%s'\n", self), 0o755)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	open(t, p, engine.Options{Runner: p.Path("../slow"), HangTimeout: 500 * time.Millisecond}).step(1)
 }

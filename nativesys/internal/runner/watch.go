@@ -36,6 +36,9 @@ func (m Mappings) Find(address uint64) (string, uint64, bool) {
 	return "", 0, false
 }
 
+// housekeeping is the least time that a runner gets for work of its own.
+const housekeeping = 5 * time.Second
+
 // watch waits for the code to fault, die or hang, and then makes the report.
 func (r *Runner) watch(alarm io.ReadCloser) {
 	defer close(r.watched)
@@ -79,7 +82,9 @@ func (r *Runner) watch(alarm io.ReadCloser) {
 			} else {
 				idle += interval
 			}
-			if hung = idle >= timeout; hung && r.config.Child != nil && traced(r.pid()) {
+			// Starting the process and mapping the world are not gameplay code, and a short timeout is not meant for them.
+			hung = idle >= timeout && (idle >= housekeeping || atomic.LoadUint32(&r.busyLane().Doing) != 0)
+			if hung && r.config.Child != nil && traced(r.pid()) {
 				hung, idle = false, 0 // it waits at a breakpoint
 			}
 		}

@@ -292,3 +292,17 @@ MOLT_MODULE(m) { m.startup<start>(); m.update<follow>(); }`), engine.Options{Thr
 	r.step(5)
 	equal(t, "the last in line", r.get("e50000", "Position.x"), "50004")
 }
+
+func TestChildOfAnEntityThatIsAlreadyDeadEndsWithTheTick(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, `
+struct Boss { molt::Entity entity; };
+struct Tag {};
+void play(molt::Commands cmd, molt::Res<Boss> boss, molt::Time t) {
+    if (t.tick == 0) cmd.despawn(boss->entity = cmd.spawn(Tag{}));
+    if (t.tick == 1) cmd.spawn(molt::Parent{cmd.spawn(molt::Parent{boss->entity}, molt::Transform{})});
+}
+MOLT_MODULE(m) { m.update<play>(); }`), engine.Options{})
+	r.step(2)
+	equal(t, "entities", r.status().Entities, 0)
+}

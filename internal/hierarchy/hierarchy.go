@@ -2,6 +2,8 @@
 package hierarchy
 
 import (
+	"errors"
+
 	"github.com/molt-engine/molt/internal/arena"
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/store"
@@ -41,7 +43,7 @@ func (h *Hierarchy) Idle() bool {
 }
 
 // Update gives every entity with a Transform its WorldTransform, and takes it from the others. It does nothing for
-// tables that have not changed, and fails on a cycle of parents.
+// tables that have not changed, ends entities that were given a dead parent, and fails on a cycle of parents.
 func (h *Hierarchy) Update() error {
 	for _, q := range [...]*store.Query{h.lacking, h.leftover} {
 		for _, t := range q.Tables() {
@@ -56,7 +58,7 @@ func (h *Hierarchy) Update() error {
 		relinked = relinked || h.changed(t, h.parent)
 	}
 	if relinked {
-		if err := h.world.CheckParents(); err != nil {
+		if err := errors.Join(h.world.DespawnOrphans(), h.world.CheckParents()); err != nil {
 			return err
 		}
 	}

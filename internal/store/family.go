@@ -34,6 +34,15 @@ func (s *Store) children() iter.Seq2[Entity, Entity] {
 	}
 }
 
+// DespawnOrphans ends each entity whose molt::Parent is dead, with its descendants.
+func (s *Store) DespawnOrphans() error {
+	s.orphans = true
+	if err := s.despawnOrphans(); err != nil {
+		return err
+	}
+	return s.recycle()
+}
+
 // despawnOrphans ends the descendants of entities that have been despawned.
 func (s *Store) despawnOrphans() error {
 	if !s.orphans {

@@ -306,3 +306,16 @@ MOLT_MODULE(m) { m.update<play>(); }`), engine.Options{})
 	r.step(2)
 	equal(t, "entities", r.status().Entities, 0)
 }
+
+func TestRenamedComponentIsNotAddedAgain(t *testing.T) {
+	t.Parallel()
+	r := open(t, project(t, `
+struct Health { int hp = 1; };
+void start(molt::Commands cmd) { cmd.spawn(Health{}); }
+void greet(molt::Added<Health>) { molt::log("new"); }
+MOLT_MODULE(m) { m.startup<start>(); m.update<greet>(); /*hint*/ }`), live)
+	r.step(1)
+	r.change("Health", "Vitals", "/*hint*/", `m.type<Vitals>().was("Health");`)
+	r.step(1)
+	equal(t, "log", r.logs(), "new")
+}

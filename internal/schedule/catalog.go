@@ -172,9 +172,13 @@ func (c *cataloguer) addTyped(step *Step, p system.Param) error {
 		c.cells[cursor.Name] = cursor
 	case system.Added, system.Removed, system.Changed:
 		name := watcherName(step, p)
-		c.cells[name] = store.CellDecl{
+		watcher := store.CellDecl{
 			Name: name, Type: store.WatcherType, Private: true, Reaction: reactions[p.Kind].on, Of: p.Type,
 		}
+		for _, earlier := range t.Was {
+			watcher.Was = append(watcher.Was, watcherName(step, system.Param{Kind: p.Kind, Type: earlier}))
+		}
+		c.cells[name] = watcher
 	default:
 	}
 	return nil

@@ -305,7 +305,7 @@ func TestEditSurvivesAFaultBetweenTicks(t *testing.T) {
 	pid, err := strconv.Atoi(r.logs())
 	r.ok(err)
 	r.ok(syscall.Kill(pid, syscall.SIGKILL))
-	testproject.Await[*event.Fault](t, r.events)
+	_ = testproject.Await[*event.Fault](t, r.events)
 	equal(t, "births", r.get("World.births"), "77")
 }
 
@@ -317,7 +317,7 @@ func TestCodeThatKeepsDyingBetweenTicksIsNotRestartedWithoutEnd(t *testing.T) {
 		pid, err := strconv.Atoi(r.logs())
 		r.ok(err)
 		r.ok(syscall.Kill(pid, syscall.SIGKILL))
-		testproject.Await[*event.Fault](t, r.events)
+		_ = testproject.Await[*event.Fault](t, r.events)
 	}
 	r.status()
 	equal(t, "further starts", r.logs(), "")
@@ -337,7 +337,7 @@ MOLT_MODULE(m) { m.update<hurt>(); /*hints*/ }`)
 	r.change("Health", "Vitals", " hp ", " current ", "h.hp", "h.current", "points", "total", "/*each*/", "__builtin_trap();", "/*hints*/",
 		`m.type<Vitals>().was("Health").field_was("current", "hp"); m.type<Score>().field_was("total", "points");`)
 	r.do(command.Set, "a", "Vitals.current", "30")
-	r.fault(r.Step(1))
+	_ = r.fault(r.Step(1))
 	r.step(1)
 	equal(t, "points", r.get("Score.points"), "3")
 	equal(t, "hp", r.get("a", "Health.hp"), "29")
@@ -352,7 +352,7 @@ func TestReloadIsOkOnceRefusedCodeIsInUse(t *testing.T) {
 	t.Parallel()
 	r := open(t, project(t, hooked), live)
 	r.change("/*each*/", "if (t.tick == 0) boom();")
-	r.fault(r.Step(1))
+	_ = r.fault(r.Step(1))
 	r.step(1)
 	r.ok(r.Use(2))
 	r.step(1)

@@ -208,7 +208,7 @@ func TestRewindAfterAFaultStaysPaused(t *testing.T) {
 	t.Parallel()
 	p := project(t, strings.Replace(counting, "+= 1;", "+= 1; if (c->n == 4) __builtin_trap();", 1))
 	r := open(t, p, engine.Options{Live: true, History: true})
-	testproject.Await[*event.Fault](t, r.events)
+	_ = testproject.Await[*event.Fault](t, r.events)
 	r.ok(r.Rewind(3))
 	status := r.status()
 	equal(t, "tick and pause", fmt.Sprint(status.Tick, status.Paused), "0 true")

@@ -58,7 +58,7 @@ func main() {
 		}
 	}
 	b.dir = must(os.MkdirTemp("", "molt-bench-"))
-	defer os.RemoveAll(b.dir)
+	defer func() { _ = os.RemoveAll(b.dir) }()
 	for _, group := range groups {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), group.name) {
 			fmt.Printf("\n%s\n", group.name)

@@ -159,7 +159,7 @@ func TestGenerationThatFaultsBeforeItsFirstTickIsTakenBackWhole(t *testing.T) {
 			err = r.Step(1)
 		}
 		equal(t, "system", r.fault(err).System, c[1])
-		only(t, testproject.Take[*event.Rejected](r.events))
+		_ = only(t, testproject.Take[*event.Rejected](r.events))
 		equal(t, "scene", r.saved(), before)
 
 		fails(t, r.Reload(), "null pointer")
@@ -176,7 +176,7 @@ func TestEditsMadeBeforeAReloadIsTakenBackAreKept(t *testing.T) {
 	r.step(2)
 	r.change("/*each*/", "boom();", "int births = 0;", "double births = 0;")
 	r.do(command.Set, "", "World.births", "77")
-	r.fault(r.Step(1))
+	_ = r.fault(r.Step(1))
 	r.step(1)
 	equal(t, "births", r.get("World.births"), "78")
 }
@@ -191,7 +191,7 @@ func TestFaultInTheVeryFirstBuildWaitsForTheFix(t *testing.T) {
 		if place == "startup" {
 			fails(t, r.Step(3), "begin")
 		}
-		only(t, testproject.Take[*event.Fault](r.events))
+		_ = only(t, testproject.Take[*event.Fault](r.events))
 		r.change("boom(); /*here*/", "")
 		r.step(3)
 		equal(t, "hash after a fault in "+place, r.status().Hash, clean[3])

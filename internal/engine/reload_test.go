@@ -239,7 +239,7 @@ func TestModulesShareTypesAndOnlyChangedOnesAreRebuilt(t *testing.T) {
 
 	r.Project.Edit("b.cpp", `#include "shared.h"`, "struct Count { float n = 0; }; struct Notes { int seen = 0; };")
 	fails(t, r.Reload(), "Count", "a.cpp", "b.cpp")
-	only(t, testproject.Take[*event.Rejected](r.events))
+	_ = only(t, testproject.Take[*event.Rejected](r.events))
 	r.step(1)
 	equal(t, "count under the old code", r.get("Count.n"), "1220")
 }
@@ -313,7 +313,7 @@ func TestBadSceneChangesNothing(t *testing.T) {
 	before := r.status()
 	r.Write("bad.json", `{"entities": [{"components": {"position": {}}}]}`)
 	fails(t, r.Load(r.Path("bad.json")), "bad.json:1", "Position")
-	only(t, testproject.Take[*event.Error](r.events))
+	_ = only(t, testproject.Take[*event.Error](r.events))
 	equal(t, "status", r.status(), before)
 	r.ok(r.Restart())
 	equal(t, "entities after a restart", r.status().Entities, 0)

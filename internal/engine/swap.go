@@ -59,6 +59,8 @@ func (e *Engine) swap(c *code, saved time.Time) error {
 	g, start := c.generation, profiler.Now()
 	if e.current != nil {
 		e.beginTrial(g)
+	} else if e.touched {
+		_ = e.report(e.checkpoint()) // edits made with no code must outlast a first migration that fails
 	}
 	old := e.current
 	e.retire()
@@ -108,7 +110,9 @@ func (e *Engine) abandon(g *generation, err error) error {
 		return e.takeBack(&event.Rejected{Module: g.firstChanged(e.trial.previous), Reason: err.Error()})
 	}
 	e.stopCode()
-	e.current = nil
+	if e.current = nil; e.last != nil {
+		_ = e.report(e.restore(e.last))
+	}
 	return e.report(err)
 }
 
@@ -122,8 +126,9 @@ func (e *Engine) retire() {
 	if e.code == nil {
 		return
 	}
-	if _, err := e.runOutsideTick(e.code.Program.OnUnload); err != nil {
-		e.failToStop(err)
+	ran, err := e.runOutsideTick(e.code.Program.OnUnload)
+	if e.untaped = e.untaped || ran; err != nil {
+		_ = e.failToStop(err)
 		return
 	}
 	e.collectSamples()
@@ -156,7 +161,8 @@ func (e *Engine) begin() error {
 	if err := e.code.begin(); err != nil {
 		return err
 	}
-	_, err := e.runOutsideTick(e.code.Program.OnLoad)
+	ran, err := e.runOutsideTick(e.code.Program.OnLoad)
+	e.untaped = e.untaped || ran // a replay does not reload, so it cannot do the same
 	return err
 }
 

@@ -108,7 +108,8 @@ func TestLoopReplaysTheSameTicksWithTheLatestCode(t *testing.T) {
 		equal(t, "log", testproject.Await[*event.Log](t, r.events).Text, want)
 	}
 	r.change("+= 1;", "+= 100;")
-	for testproject.Await[*event.Log](t, r.events).Text != "307" { //nolint:revive // waits for it
+	for testproject.Await[*event.Log](t, r.events).Text != "307" {
+		continue
 	}
 	r.ok(r.Loop(0))
 	r.step(5)

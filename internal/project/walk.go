@@ -46,7 +46,9 @@ func (w *walker) visit(folder, target string) {
 	}
 	w.seen[target] = true
 	entries, _ := os.ReadDir(folder)
-	marksOutput := func(entry fs.DirEntry) bool { return entry.Name() == "CMakeCache.txt" || entry.Name() == "molt-game.json" }
+	marksOutput := func(entry fs.DirEntry) bool {
+		return entry.Name() == "CMakeCache.txt" || entry.Name() == "molt-game.json"
+	}
 	if len(w.Folders) > 0 && slices.ContainsFunc(entries, marksOutput) {
 		return
 	}

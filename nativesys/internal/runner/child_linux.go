@@ -94,7 +94,8 @@ func (c *Child) pid() int { return c.command.Process.Pid }
 
 func (c *Child) reap() {
 	// Until it is reaped, its id cannot be reused, so its group can be ended safely.
-	for unix.Waitid(unix.P_PID, c.pid(), new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil) == unix.EINTR { //nolint:revive
+	for err := error(unix.EINTR); errors.Is(err, unix.EINTR); {
+		err = unix.Waitid(unix.P_PID, c.pid(), new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil)
 	}
 	c.Kill()
 	c.lock.Lock()

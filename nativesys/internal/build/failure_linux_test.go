@@ -2,9 +2,11 @@ package build
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/binary"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -112,6 +114,24 @@ func TestPrebuiltLibraryIsCheckedAndCopied(t *testing.T) {
 	f.write("libai.so", string(whole))
 	if f.build() != first || len(f.builds) != 0 {
 		t.Error("the same content must give the same library, with no event")
+	}
+}
+
+func TestPrebuiltLibraryLosesItsUniqueSymbols(t *testing.T) {
+	f := newFixture(t, "molt.toml", "[[module]]\nname = 'ai'\nlibrary = 'libai.so'", "ai.cpp", `
+		inline int& count() { static int n; return n; }
+		extern "C" const unsigned molt_abi_version = 1;
+		extern "C" void molt_open() { count()++; }`)
+	f.run("g++", "-shared", "-fPIC", "ai.cpp", "-o", "libai.so")
+	for path, want := range map[string]elf.SymBind{f.path("libai.so"): bindUnique, f.build().Path: elf.STB_WEAK} {
+		library, err := elf.NewFile(bytes.NewReader(f.read(path)))
+		f.must(err)
+		symbols, err := library.DynamicSymbols()
+		f.must(err)
+		i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == "_ZZ5countvE1n" })
+		if i < 0 || elf.ST_BIND(symbols[i].Info) != want {
+			t.Errorf("%s: want the static to be %v, in %v", path, want, symbols)
+		}
 	}
 }
 

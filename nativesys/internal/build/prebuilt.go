@@ -51,6 +51,8 @@ func (j *job) adopt() error {
 		err = errors.Join(errChanged, reject(errIncomplete.Error()))
 	} else if err = inspect(path); err != nil {
 		err = reject(err.Error())
+	} else if err = weakenUnique(path); err != nil {
+		err = reject("cannot be copied: " + err.Error())
 	}
 	if err != nil {
 		discard(path)

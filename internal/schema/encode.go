@@ -79,6 +79,8 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 		return append(dst, `"Infinity"`...)
 	case math.IsInf(f, -1):
 		return append(dst, `"-Infinity"`...)
+	case f == 0 && math.Signbit(f):
+		return append(dst, "-0.0"...) // many readers take -0 for an integer, and lose the sign
 	case size == 0 || size >= 1e-6 && size < 1e15:
 		return strconv.AppendFloat(dst, f, 'f', -1, bits)
 	default:

@@ -68,8 +68,11 @@ func (r *report) describe(l *link, path string) {
 				gone = append(gone, e.Name)
 			}
 		}
-		r.say("%s: %s no longer has %s. %s set to the default and kept dormant.",
-			path, l.to.Name, strings.Join(gone, ", "), valuesWere(l.failed))
+		outcome := ""
+		if l.failed > 0 {
+			outcome = " " + valuesWere(l.failed) + " set to the default and kept dormant."
+		}
+		r.say("%s: %s no longer has %s.%s", path, l.to.Name, strings.Join(gone, ", "), outcome)
 	case l.renamed != nil && !l.same:
 		r.say("%s: %s has changed, and values follow the names of its enumerators.", path, l.to.Name)
 	case l.from.Kind != l.to.Kind:

@@ -60,6 +60,8 @@ func TestRemovedEnumeratorSleepsUntilItReturns(t *testing.T) {
 	wantPart(t, c.changes, "no longer has b")
 	c.reload(t, with("a", "c", "b"))
 	wantText(t, c.saved(), `{"e": "b"}`)
+	c.reload(t, with("a", "b"))
+	wantText(t, c.changes, "T.e: E no longer has c.")
 }
 
 func TestDormantDataOfDroppedElementsDoesNotGrowAList(t *testing.T) {

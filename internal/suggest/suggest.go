@@ -7,7 +7,8 @@ import "strings"
 // forgiven; beyond that, about one slip in three letters is.
 func Nearest(name string, candidates []string) string {
 	want := strings.ToLower(name)
-	best, bestCost := "", max(len(bare(want))/3, 1)+1
+	letters := len(bare(want))
+	best, bestCost := "", max(letters/3, min(letters-1, 1))+1 // one slip turns a single letter into any other
 	for _, candidate := range candidates {
 		have := strings.ToLower(candidate)
 		cost := min(distance(want, have), distance(bare(want), bare(have)))

@@ -63,6 +63,18 @@ CASE(RandomRangesLeaveOutTheirEnd) {
     CHECK(sum / 30000 > 2.98 && sum / 30000 < 3.02 && random.range(3, 3) == 3 && random.range(3.0, 1.0) == 3.0);
 }
 
+CASE(RandomRangesMixSignedAndUnsignedEnds) {
+    molt::Random random(5);
+    int counts[3] = {};
+    for (int i = 0; i < 3000; i++) {
+        const auto narrow = random.range(-1, 2U), wide = random.range(-1, std::size_t{2});
+        CHECK(narrow >= -1 && narrow < 2 && wide >= -1 && wide < 2);
+        counts[narrow + 1]++, counts[wide + 1]++;
+    }
+    for (const int count : counts) CHECK(count > 1800 && count < 2200);
+    CHECK(random.range(3U, -1) == 3U);
+}
+
 CASE(EntitiesCompareAndHash) {
     const molt::Entity a = fake::entity(1), b = fake::entity(2);
     CHECK(!molt::Entity{} && a && a < b && a != b && molt::Entity::from_bits(a.bits()) == a);

@@ -95,16 +95,22 @@ public:
     // 64 random bits, by SplitMix64.
     constexpr uint64_t next() noexcept { return mix(state_ += 0x9e3779b97f4a7c15); }
 
-    // A number from lo up to, but not including, hi; lo if there is none. Its type is that of lo + hi.
+    // A number from lo up to, but not including, hi; lo if there is none. Its type is that of lo + hi, or int64_t
+    // where that is unsigned and lo could be negative.
     template <class Lo, class Hi> constexpr auto range(Lo lo, Hi hi) noexcept {
-        using T = decltype(lo + hi);
-        const T from = static_cast<T>(lo), to = static_cast<T>(hi);
+        using Sum = decltype(lo + hi);
+        using T = std::conditional_t<std::is_unsigned_v<Sum> && std::is_signed_v<Lo>, int64_t, Sum>;
+        const T from = static_cast<T>(lo);
         const uint64_t bits = next();
-        if constexpr (requires { from % to; }) {
-            __extension__ using Wide = unsigned __int128;
-            const auto start = static_cast<uint64_t>(from), width = static_cast<uint64_t>(to) - start;
-            return from < to ? static_cast<T>(start + static_cast<uint64_t>(Wide{bits} * width >> 64)) : from;
+        if constexpr (std::is_integral_v<T>) {
+            __extension__ using Wide = __int128;
+            __extension__ using Product = unsigned __int128;
+            const Wide width = static_cast<Wide>(hi) - static_cast<Wide>(lo);
+            if (width <= 0) return from;
+            const Product step = Product{bits} * static_cast<uint64_t>(width) >> 64;
+            return static_cast<T>(static_cast<uint64_t>(from) + static_cast<uint64_t>(step));
         } else {
+            const T to = static_cast<T>(hi);
             constexpr int digits = sizeof(T) == sizeof(float) ? 24 : 53;
             const T t = static_cast<T>(static_cast<int64_t>(bits >> (64 - digits))) / static_cast<T>(1LL << digits);
             const T value = from * (1 - t) + to * t;

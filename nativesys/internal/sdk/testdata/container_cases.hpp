@@ -24,6 +24,20 @@ CASE(StringsConvertAndCompare) {
     CHECK(String(std::string_view("a\0b", 3)).size() == 3);
 }
 
+CASE(StringsGoWhereverTextDoes) {
+    const String text = "abc";
+    const char* letters = text;
+    CHECK(letters == text.c_str() && std::strlen(text) == 3);
+    static_assert(!std::is_convertible_v<String, bool>);
+
+    const String zero(std::string_view("a\0b", 3)); // shorter by way of a pointer
+    const std::string_view implicit = zero;
+    CHECK(implicit.size() == 3 && std::string_view(zero).size() == 3 && std::string_view{zero}.size() == 3);
+    std::string standard(text);
+    standard = text, standard += text, standard.append(text);
+    CHECK(standard == "abcabcabc");
+}
+
 CASE(ContentsLiveWhereTheirOwnerDoes) {
     const List<String> local{"a", "b"};
     auto& stored = *fake::make<List<String>>();

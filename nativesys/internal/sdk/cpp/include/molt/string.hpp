@@ -44,8 +44,12 @@ public:
         return ref_.size != 0 ? static_cast<const char*>(detail::address(&ref_, ref_.at)) : "";
     }
     operator std::string_view() const noexcept { return {c_str(), ref_.size}; }
-    // Were this implicit, std::string_view(text) would be ambiguous.
-    explicit operator const char*() const noexcept { return c_str(); }
+    // A template, so that a String turns into nothing else by way of a pointer: not a bool, nor an operand of + or -.
+    template <class T>
+        requires __is_same(T, const char*)
+    operator T() const noexcept {
+        return c_str();
+    }
 
     constexpr std::size_t size() const noexcept { return ref_.size; }
     constexpr bool empty() const noexcept { return ref_.size == 0; }

@@ -70,7 +70,8 @@ func (j *job) compile(ctx context.Context, u *unit, header string) error {
 	case !steady:
 		return errChanged
 	}
-	u.output, u.diagnostics = output, parseCompiler(output, u.source, j.project.Dir, j.isUsers)
+	u.diagnostics = parseCompiler(output, u.source, j.project.Dir, j.isUsers)
+	u.output = adviseOnOverloads(u.diagnostics, output)
 	if err != nil {
 		u.diagnostics = withCause(u.diagnostics, u.source, "the compiler", output, err)
 		return ErrFailed

@@ -107,6 +107,25 @@ func withInstance(message, instance string) string {
 	return message + lead + instance + ")"
 }
 
+// unlistedSystem matches what gcc and clang say when a name in a list of systems stands for several functions.
+var unlistedSystem = regexp.MustCompile(`^no matching (?:member )?function for call to \W+(?:molt::Module::)?` +
+	`(?:startup|pre_update|update|post_update|on_load|on_unload|action)\b`)
+
+// adviseOnOverloads adds the likely cause to such errors, and returns the compiler's output with the same advice.
+func adviseOnOverloads(found []event.Diagnostic, output string) string {
+	const advice = "Each name in a list of systems must stand for one function. If the C library has the name too, " +
+		"as it has remove, time and index, rename the system or put it in a namespace."
+	note := ""
+	for i, d := range found {
+		lists := strings.Contains(d.Message, "molt::Module") || strings.Contains(output, "template parameter 'F'")
+		if lists && unlistedSystem.MatchString(d.Message) {
+			found[i].Message += ". " + advice
+			note = fmt.Sprintf("%s:%d: note: %s\n", d.File, d.Line, advice)
+		}
+	}
+	return output + note
+}
+
 func severity(kind string) string {
 	if kind == severityWarning {
 		return severityWarning

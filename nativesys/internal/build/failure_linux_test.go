@@ -36,6 +36,9 @@ func TestFailuresNameTheUsersLineAndTheCause(t *testing.T) {
 		f.write("a.cpp", "#include <molt/molt.hpp>\nstruct Bad { int* p; };\nvoid f(Bad&) {}\n"+
 			"void list(molt::Module& m) {\n  m.update<f>();\n}")
 		f.fails("a.cpp", 5, "Bad")
+		f.write("a.cpp", "#include <molt/molt.hpp>\nint remove(const char*);\nvoid remove(molt::Entity) {}\n"+
+			"void list(molt::Module& m) { m.update<remove>(); }")
+		f.fails("a.cpp", 4, "put it in a namespace")
 
 		f.write("a.cpp", "")
 		if f.build() != good || len(f.builds) != 1 || !f.builds[0].OK {

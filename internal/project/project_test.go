@@ -52,7 +52,8 @@ func TestFolderAloneIsAProject(t *testing.T) {
 	for _, settings := range []string{"", "tick_rate = 60"} {
 		dir := folder(t, settings, "b.cc", "a.cpp", "ai/deep/c.cxx", "a.h", "spin.lua", "scene.json",
 			"src/build/wall.cpp", "build/x.cpp", "build/x.lua", ".git/y.cpp", ".#a.cpp", "a.cpp~",
-			"out/CMakeCache.txt", "out/id.cpp")
+			"out/CMakeCache.txt", "out/id.cpp", "sdk/molt.cmake", "sdk/include/molt/molt.hpp", "sdk/src/host.cpp",
+			"ai/molt.cmake")
 		must(t, os.Symlink(dir, filepath.Join(dir, "ai/loop")))
 		must(t, os.Symlink(folder(t, "", "d.cpp"), filepath.Join(dir, "shared")))
 		link := filepath.Join(t.TempDir(), "link")

@@ -16,8 +16,8 @@ type Tree struct {
 }
 
 // Walk lists the code at any depth under start, for the project in dir. It leaves out hidden files and folders, the
-// project's build/, CMake's build folders and folders that cannot be read. It follows symbolic links, but visits each
-// folder once, under its own name where it has one.
+// project's build/, folders that tools wrote and folders that cannot be read. It follows symbolic links, but visits
+// each folder once, under its own name where it has one.
 func Walk(dir, start string) Tree {
 	w := walker{build: filepath.Join(dir, "build"), seen: map[string]bool{}}
 	w.follow(start)
@@ -46,10 +46,7 @@ func (w *walker) visit(folder, target string) {
 	}
 	w.seen[target] = true
 	entries, _ := os.ReadDir(folder)
-	marksOutput := func(entry fs.DirEntry) bool {
-		return entry.Name() == "CMakeCache.txt" || entry.Name() == "molt-game.json"
-	}
-	if len(w.Folders) > 0 && slices.ContainsFunc(entries, marksOutput) {
+	if len(w.Folders) > 0 && isOutput(folder, entries) {
 		return
 	}
 	w.Folders = append(w.Folders, target)
@@ -66,6 +63,15 @@ func (w *walker) visit(folder, target string) {
 			w.Files = append(w.Files, path)
 		}
 	}
+}
+
+// isOutput reports whether CMake, molt ship or molt sdk wrote a folder.
+func isOutput(folder string, entries []fs.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := entry.Name()
+		return name == "CMakeCache.txt" || name == "molt-game.json" ||
+			name == "molt.cmake" && exists(filepath.Join(folder, "include", "molt", "molt.hpp"))
+	})
 }
 
 // IsCode reports whether path is named like a C++ source, a header or a script, and is not hidden.

@@ -111,8 +111,19 @@ func engineFlags(c *cobra.Command, o *engine.Options) (complete func(dir string)
 	}
 }
 
-// suggestFlag adds the nearest flag to the error for an unknown one.
+// suggestFlag adds the nearest flag to the error for an unknown one, and says what a flag wants where the library
+// would quote its parser.
 func suggestFlag(c *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		flag := invalid.GetFlag()
+		wants := map[string]string{
+			"duration": "a time with its unit, such as 5s or 500ms", "uint64": "a whole number, 0 or more",
+		}[flag.Value.Type()]
+		if wants != "" {
+			return fmt.Errorf("invalid argument %q for \"--%s\" flag: it must be %s",
+				invalid.GetValue(), flag.Name, wants)
+		}
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err

@@ -39,6 +39,12 @@ type code struct {
 func (s *source) Start(ctx context.Context, libraries []native.Library, world *store.Store, logLimit int) (native.Code, error) {
 	c := &code{source: s, world: world, libraries: libraries}
 	err := c.load(ctx, logLimit)
+	// A spare that was killed as it waited has run none of the code, which deserves a runner of its own.
+	if errors.Is(err, runner.ErrEnded) && c.runner.Report().Doing == 0 && c.runner.Report().Kind == abi.FaultNone {
+		c.close()
+		c = &code{source: s, world: world, libraries: libraries}
+		err = c.load(ctx, logLimit)
+	}
 	if c.runner != nil {
 		c.readLog()
 	}

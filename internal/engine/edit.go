@@ -92,6 +92,9 @@ func (e *Engine) Execute(c command.Command) (string, error) {
 }
 
 func (e *Engine) execute(c command.Command) (id string, err error) {
+	if c.Verb == command.Prune && e.current == nil {
+		return "", ErrNoCode // all the data is dormant until there is some
+	}
 	switch c.Verb {
 	case command.Enable, command.Disable:
 		return "", e.enable(c.Name, c.Verb == command.Enable)

@@ -300,6 +300,8 @@ func TestLiveRunWaitsForTheFirstBuildAndLosesNothingMeanwhile(t *testing.T) {
 	p.Write("scene.json", `{"tick": 5, "entities": [{"id": "a", "components": {"Position": {"x": 3}, "Velocity": {"x": 60}}}]}`)
 	r := open(t, p, live)
 	fails(t, r.Step(1), "no code")
+	_, err := r.Execute(command.Command{Verb: command.Prune})
+	fails(t, err, "no code")
 	has(t, r.saved(), `"Position": {"x": 3}`)
 	equal(t, "generation", r.change("oops", "").Generation, 1)
 	r.step(1)

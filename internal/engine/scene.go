@@ -78,6 +78,8 @@ func (e *Engine) badFirstScene(err error) error {
 	e.paused = true
 	if e.options.Editor {
 		e.firstPath = "" // so that a save cannot replace the file with an empty world
+	} else {
+		e.emit(&event.Log{Text: "The run is paused, with what could be read of the scene. Fix it, and enter `restart`."})
 	}
 	return nil
 }

@@ -73,7 +73,8 @@ func TestEachReaderGetsEachEventOnceThroughReloadsSavesAndSkips(t *testing.T) {
 	r.step(2)
 	equal(t, "heard", r.get("Heard"), `{"early": "p0", "late": "p0p1", "deaf": false}`)
 
-	r.change("<early, send>", "<send, early>", "int n = 0;", "long n = 0;")
+	reload := r.change("<early, send>", "<send, early>", "int n = 0;", "long n = 0;")
+	has(t, strings.Join(reload.Changes, " "), "Unread events of Ping")
 	r.step(1)
 	equal(t, "after reordering", r.get("Heard.early"), `"p0p1p2"`)
 	r.change("<send, early>", "<early, send>")

@@ -139,7 +139,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 			}
 		}
 	}
-	if err := s.declareCells(c.Cells); err != nil {
+	if err := s.declareCells(c.Cells, &report); err != nil {
 		return report, err
 	}
 	for _, id := range s.scanning {
@@ -259,12 +259,12 @@ func (s *Store) convertCell(m *schema.Migration, to *schema.Type, cell *Cell, re
 }
 
 // declareCells makes the cells that code asks for, and drops the private ones that it no longer does.
-func (s *Store) declareCells(decls []CellDecl) error {
+func (s *Store) declareCells(decls []CellDecl, report *Report) error {
 	for _, c := range s.cells {
 		c.declared = false
 	}
 	for _, decl := range decls {
-		if err := s.declareCell(decl); err != nil {
+		if err := s.declareCell(decl, report); err != nil {
 			return fmt.Errorf("%s: %w", decl.Name, err)
 		}
 	}
@@ -273,7 +273,7 @@ func (s *Store) declareCells(decls []CellDecl) error {
 	return nil
 }
 
-func (s *Store) declareCell(decl CellDecl) (err error) {
+func (s *Store) declareCell(decl CellDecl, report *Report) (err error) {
 	c := s.cellNamed[decl.Name]
 	if c == nil {
 		if c, err = s.addCell(decl, true); err != nil {
@@ -288,6 +288,9 @@ func (s *Store) declareCell(decl CellDecl) (err error) {
 		}
 	}
 	if c.Type != decl.Type {
+		if decl.Private && !decl.Transient && schema.Mismatch(c.Type, decl.Type) != "" && schema.ReadRef(c.Read()).Len > 0 {
+			report.say("Unread events of %s have its new layout.", decl.Type.Fields[0].Type.Elem.Name)
+		}
 		err = s.convertCell(schema.NewMigration(c.Type, schema.Reverting(c.Type, decl.Type)), decl.Type, c, &Report{})
 	}
 	c.CellDecl, c.declared = decl, true

@@ -23,7 +23,8 @@ import (
 
 func TestNoDisplayIsAClearError(t *testing.T) {
 	t.Setenv("DISPLAY", "")
-	if err := app.Run(context.Background(), engine.Options{Dir: t.TempDir()}, nil); !errors.Is(err, window.ErrNoDisplay) {
+	err := app.Run(context.Background(), engine.Options{Dir: t.TempDir()}, nil)
+	if !errors.Is(err, window.ErrNoDisplay) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -110,7 +111,9 @@ func (d *driver) viewport() {
 	})
 	d.key("ctrl+z")
 	d.expect("hero", "molt::Transform.position.x", "0")
-	d.until("the drag was one step", func(a *app.App) bool { return a.Editor.State.Undo == "" && !a.Editor.State.Dirty })
+	d.until("the drag was one step", func(a *app.App) bool {
+		return a.Editor.State.Undo == "" && !a.Editor.State.Dirty
+	})
 
 	d.key("s")
 	d.drag(right(45), right(70), right(90))
@@ -144,6 +147,11 @@ func (d *driver) inspector() {
 	d.expect("hero", "Hero.mood", `"angry"`)
 	d.fill("Hero.motto", `a "b" %s`)
 	d.expect("hero", "Hero.motto", `"a \"b\" %s"`)
+
+	d.x.Do(d, "click", "--repeat", "4", "--delay", "1", "5") // the wheel
+	d.click("add to Hero.bag")
+	d.fill("Hero.bag[0].count", "3")
+	d.expect("hero", "Hero.bag", `[{"name": "rope", "count": 3}, {"name": "thing", "count": 1}]`)
 
 	d.click("entity barrel", "Add component")
 	d.enter("mark")
@@ -256,7 +264,9 @@ func (d *driver) reload(p *testproject.Project, opened string) {
 
 func (d *driver) faulted(kind string) {
 	d.Helper()
-	d.until("it faults", func(a *app.App) bool { return a.Editor.View.Fault != nil && a.Editor.View.Fault.Kind == kind })
+	d.until("it faults", func(a *app.App) bool {
+		return a.Editor.View.Fault != nil && a.Editor.View.Fault.Kind == kind
+	})
 }
 
 func (d *driver) faults(p *testproject.Project) {

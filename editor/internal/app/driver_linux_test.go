@@ -135,7 +135,9 @@ func (d *driver) move(to imgui.Vec2) {
 	d.Helper()
 	x, y := int(to.X), int(to.Y)
 	d.x.Do(d, "mousemove", fmt.Sprint(x), fmt.Sprint(y))
-	d.until("the pointer arrives", func(*app.App) bool { return imgui.MousePos() == imgui.NewVec2(float32(x), float32(y)) })
+	d.until("the pointer arrives", func(*app.App) bool {
+		return imgui.MousePos() == imgui.NewVec2(float32(x), float32(y))
+	})
 }
 
 func (d *driver) button(down bool) {

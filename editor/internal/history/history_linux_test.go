@@ -151,7 +151,8 @@ func anyEdit(t *rapid.T, w *world) func(*history.Tx) error {
 		func(tx *history.Tx) error { _, err := tx.Duplicate([]string{a, b}); return err },
 		func(tx *history.Tx) error { _, err := tx.Spawn(`{"Unit": {"target": "` + a + `"}}`); return err },
 		func(tx *history.Tx) error {
-			_, err := tx.SpawnScene("prefab", []byte(`{"entities": [{"id": "p", "components": {"Unit": {"target": "q"}}},
+			_, err := tx.SpawnScene("prefab", []byte(`{"entities": [
+				{"id": "p", "components": {"Unit": {"target": "q"}}},
 				{"id": "q", "components": {"molt::Parent": {"entity": "p"}}}]}`))
 			return err
 		},
@@ -247,7 +248,7 @@ func TestAReloadClearsTheHistoryOnlyIfItTakesWhatTheHistoryNeeds(t *testing.T) {
 		"a field is added":          {[]schema.Field{field("armour", schema.Int32), friends, health, target}, ""},
 		"another field is removed":  {[]schema.Field{health}, ""},
 		"the field is removed":      {[]schema.Field{target}, "Unit.health is gone"},
-		"the field has a new type":  {[]schema.Field{field("health", schema.Float32)}, "Unit.health has changed its type"},
+		"the field has a new type":  {[]schema.Field{field("health", schema.Float32)}, "Unit.health has changed"},
 		"the whole type is removed": {nil, "Unit.health is gone"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -95,7 +95,8 @@ func (j *Journal) Note(ev event.Event) {
 		j.noteFault(ev)
 	case *event.Reload:
 		j.add(Entry{Level: Notice, Text: fmt.Sprintf("Build %d loaded %s in %s (paused %s)",
-			ev.Generation, strings.Join(ev.Modules, ", "), layout.Time(ev.LatencyMs*1000), layout.Time(ev.PauseMs*1000))})
+			ev.Generation, strings.Join(ev.Modules, ", "),
+			layout.Time(ev.LatencyMs*1000), layout.Time(ev.PauseMs*1000))})
 		for _, change := range ev.Changes {
 			j.add(Entry{Level: Notice, Text: change, Detail: true})
 		}

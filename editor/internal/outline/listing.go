@@ -132,7 +132,8 @@ func (l *Listing) match(nodes []node) {
 	for t, table := range l.World.Tables() {
 		wanted[t] = slices.DeleteFunc(strings.Fields(strings.ToLower(l.Search)), func(word string) bool {
 			return slices.ContainsFunc(table.Columns(), func(c store.SavedColumn) bool {
-				return c.Type.Name != builtin.WorldTransformType.Name && has(strings.TrimPrefix(c.Type.Name, "molt::"), word)
+				name := c.Type.Name
+				return name != builtin.WorldTransformType.Name && has(strings.TrimPrefix(name, "molt::"), word)
 			})
 		})
 	}

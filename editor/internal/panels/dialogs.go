@@ -45,7 +45,8 @@ func (e *Editor) showDialogs() {
 		e.ask("Recover unsaved work?", "The editor ended with unsaved changes to "+
 			cmp.Or(e.session.Short(r.Path), "an untitled scene")+". They were last autosaved on "+
 			r.Time.Format("2 January at 15:04")+".",
-			answer{"Recover", func() { e.session.Recover(true) }}, answer{"Discard", func() { e.session.Recover(false) }})
+			answer{"Recover", func() { e.session.Recover(true) }},
+			answer{"Discard", func() { e.session.Recover(false) }})
 		e.dialogs.current.modal = true
 	}
 	const id = "##dialog"

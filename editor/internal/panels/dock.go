@@ -137,7 +137,8 @@ func (e *Editor) bar(name string, side imgui.Dir, padding imgui.Vec2, color ui.C
 	imgui.PushStyleVarVec2(imgui.StyleVarWindowMinSize, ui.XY(1, 1))
 	imgui.PushStyleColorU32(imgui.ColWindowBg, color.Packed())
 	flags := imgui.WindowFlagsNoScrollbar | imgui.WindowFlagsNoScrollWithMouse | imgui.WindowFlagsNoSavedSettings
-	visible := imgui.InternalBeginViewportSideBar(name, imgui.MainViewport(), side, imgui.FrameHeight()+2*padding.Y, flags)
+	height := imgui.FrameHeight() + 2*padding.Y
+	visible := imgui.InternalBeginViewportSideBar(name, imgui.MainViewport(), side, height, flags)
 	imgui.PopStyleColor()
 	imgui.PopStyleVarV(2)
 	if visible {

@@ -116,7 +116,7 @@ func (e *Editor) look() {
 	e.find.Use(e.View.World)
 	if e.State.Loads != before.Loads {
 		e.Selection = nil
-		e.viewport.unframed = before.Loads > 0 || e.Settings.Camera.Distance == 0
+		e.viewport.unframed = before.Loads > 0 && before.Path != e.State.Path || e.Settings.Camera.Distance == 0
 		e.viewport.framedAt = 0
 	}
 	if e.State.Creations != before.Creations {

@@ -48,7 +48,8 @@ func styleGizmo(u *ui.UI) {
 	style := imguizmo.GetStyle()
 	colors := style.Colors()
 	for axis, color := range ui.Axes[:3] {
-		colors[int(imguizmo.DIRECTIONX)+axis], colors[int(imguizmo.PLANEX)+axis] = color.Vec4(), color.Alpha(0.45).Vec4()
+		colors[int(imguizmo.DIRECTIONX)+axis] = color.Vec4()
+		colors[int(imguizmo.PLANEX)+axis] = color.Alpha(0.45).Vec4()
 	}
 	colors[imguizmo.SELECTION] = ui.Amber.Vec4()
 	style.SetColors(&colors)
@@ -128,7 +129,8 @@ func (e *Editor) carry() (list []carried) {
 		}
 		c := carried{id: id, local: local}
 		c.world, _ = component[builtin.Transform](e, entity, builtin.WorldTransformType.Name)
-		if c.parent, placed = component[builtin.Transform](e, parentOf(entity), builtin.WorldTransformType.Name); !placed {
+		c.parent, placed = component[builtin.Transform](e, parentOf(entity), builtin.WorldTransformType.Name)
+		if !placed {
 			c.parent = builtin.Identity
 		}
 		list = append(list, c)

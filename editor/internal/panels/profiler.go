@@ -117,7 +117,8 @@ func (e *Editor) sortedSystems(all []profile.System) []profile.System {
 	if specs.CData == nil || specs.SpecsCount() == 0 {
 		return systems
 	}
-	column, descending := int(specs.Specs().ColumnIndex()), specs.Specs().SortDirection() == imgui.SortDirectionDescending
+	column := int(specs.Specs().ColumnIndex())
+	descending := specs.Specs().SortDirection() == imgui.SortDirectionDescending
 	slices.SortStableFunc(systems, func(a, b profile.System) int {
 		if descending {
 			a, b = b, a
@@ -204,7 +205,8 @@ func (e *Editor) showCompare() {
 		return
 	}
 	e.ui.Divider()
-	title := fmt.Sprintf("Build %d against %d, over %s: ", result.After, result.Before, layout.Plural(result.Ticks, "tick"))
+	title := fmt.Sprintf("Build %d against %d, over %s: ",
+		result.After, result.Before, layout.Plural(result.Ticks, "tick"))
 	if result.Identical || result.Difference == nil {
 		ui.Fitted(ui.Green, title+"the results are identical")
 	} else {

@@ -25,7 +25,7 @@ func (e *Editor) showTicks() {
 		return
 	}
 	room := imgui.ContentRegionAvail()
-	lanesHeight := imgui.FrameHeightWithSpacing() + e.ui.Px(laneHeight)*float32(max(len(lanes.Threads), 2)) + e.ui.Px(10)
+	lanesHeight := imgui.FrameHeightWithSpacing() + e.ui.Px(laneHeight*float32(max(len(lanes.Threads), 2))+10)
 	e.plot(recent, ui.XY(max(room.X, 1), max(room.Y-lanesHeight, e.ui.Px(56))))
 	if e.ui.Toggle("Latest", e.profile.tick < 0, "Follow the latest tick. Click the plot to hold one") {
 		e.holdTick(-1)

@@ -152,6 +152,7 @@ func (e *Editor) flag(x, top, bottom float32, fault bool) bool {
 		color = ui.Red
 	}
 	ui.Fill(ui.XY(x-e.ui.Px(0.5), top), ui.XY(x+e.ui.Px(0.5), bottom), color, 0)
-	imgui.WindowDrawList().AddTriangleFilled(ui.XY(x-size, top), ui.XY(x+size, top), ui.XY(x, top+1.5*size), color.Packed())
+	tip := ui.XY(x, top+1.5*size)
+	imgui.WindowDrawList().AddTriangleFilled(ui.XY(x-size, top), ui.XY(x+size, top), tip, color.Packed())
 	return math.Abs(float64(imgui.MousePos().X-x)) <= float64(size)
 }

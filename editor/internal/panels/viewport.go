@@ -64,7 +64,8 @@ func (e *Editor) showViewport() {
 	if e.gameHasInput() {
 		imgui.WindowDrawList().AddRectV(v.low, v.low.Add(v.size), ui.Green.Alpha(0.7).Packed(), 0, 0, e.ui.Px(1))
 	}
-	if text := "The scene is empty. Create an entity, or press F5 to play"; e.View.World.Len() == 0 && !e.State.Playing {
+	if e.View.World.Len() == 0 && !e.State.Playing {
+		const text = "The scene is empty. Create an entity, or press F5 to play"
 		ui.Paint(v.low.Add(ui.XY(max(v.size.X-ui.Width(text), 0)/2, e.ui.Px(24))), v.size.X, ui.Soft, text)
 	}
 	e.banner(v.low, v.size)
@@ -123,7 +124,8 @@ func (e *Editor) selectedEntities() (entities []store.Entity) {
 
 func (e *Editor) paintWorld() {
 	v, density := &e.viewport, imgui.CurrentIO().DisplayFramebufferScale().X
-	options := render.Options{Width: int(v.size.X * density), Height: int(v.size.Y * density), Scale: e.ui.Scale * density}
+	pixels := v.size.Mul(density)
+	options := render.Options{Width: int(pixels.X), Height: int(pixels.Y), Scale: e.ui.Scale * density}
 	if !e.gameRuns() {
 		options.Selected = e.selectedEntities()
 	}
@@ -193,7 +195,7 @@ func (e *Editor) frameSelection() {
 	}
 }
 
-// frameNewScene points the camera at a scene that has just been loaded, or at what the game first makes of an empty one.
+// frameNewScene points the camera at a newly loaded scene, or at what the game first makes of an empty one.
 func (e *Editor) frameNewScene() {
 	v, world := &e.viewport, e.View.World
 	if !v.unframed || v.game || v.framedAt == world.Structure()+1 || len(e.dock.raising) > 0 {

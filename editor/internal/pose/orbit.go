@@ -39,7 +39,8 @@ func (o *Orbit) Camera() (builtin.Transform, builtin.Camera) {
 	lens.Fov, lens.NearPlane, lens.FarPlane = fov, o.Distance/100, max(o.Distance*100, 100)
 	if o.Flat {
 		back = max(o.Distance*4, 50)
-		lens.Projection, lens.Height, lens.NearPlane, lens.FarPlane = builtin.Orthographic, o.Distance*slope, 0.01, 2*back
+		lens.Projection, lens.Height = builtin.Orthographic, o.Distance*slope
+		lens.NearPlane, lens.FarPlane = 0.01, 2*back
 	}
 	place.Rotation = Rotation(o.rotation())
 	place.Position = Point(o.Target.Add(o.rotation().Rotate(mgl32.Vec3{0, 0, back})))

@@ -32,7 +32,8 @@ func TestRelativeReversesCompose(t *testing.T) {
 		}
 		parent, local := transform(), transform()
 		got := pose.Relative(parent, hierarchy.Compose(parent, local))
-		if !near(got.Position, local.Position) || !near(got.Scale, local.Scale) || !sameTurn(got.Rotation, local.Rotation) {
+		if !near(got.Position, local.Position) || !near(got.Scale, local.Scale) ||
+			!sameTurn(got.Rotation, local.Rotation) {
 			t.Fatalf("got %v, want %v", got, local)
 		}
 	})

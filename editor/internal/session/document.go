@@ -115,7 +115,7 @@ func (s *Session) load(from, path string) error {
 	}
 	s.history.Clear()
 	s.path, s.saved = path, s.history.Revision()
-	s.update(func(state *State) { state.Loads++ })
+	s.publish(func(state *State) { state.Loads++ })
 	return s.autosave()
 }
 

@@ -134,7 +134,7 @@ func (d *driver) inspector() {
 	d.click("molt::Transform") // folds it, to bring the rest into view
 	d.fill("Hero.big", "9007199254740993")
 	d.expect("hero", "Hero.big", "9007199254740993")
-	for typed, want := range map[string]string{"-0": "-0", "nan": `"NaN"`} {
+	for typed, want := range map[string]string{"-0": "-0.0", "nan": `"NaN"`} {
 		d.fill("Hero.tiny", typed)
 		d.expect("hero", "Hero.tiny", want)
 	}

@@ -11,8 +11,7 @@ setup:
 	@scripts/setup
 
 bench:
-	@scripts/setup engine
-	CGO_ENABLED=0 go run ./bench
+	@scripts/bench
 
 soak:
 	@scripts/setup engine

@@ -26,15 +26,15 @@ var layers = []string{
 	"systems internal/system internal/schedule internal/gosystem internal/profiler",
 	"nativesys systems/script internal/native internal/project internal/watch",
 	". internal/engine",
-	"render internal/window internal/gamewindow internal/console internal/output",
+	"render internal/render internal/window internal/gamewindow internal/console internal/output",
 	"editor",
 	"cmd",
 	"examples bench docs",
 }
 
 var (
-	cgoFolders     = []string{"internal/window", "internal/gamewindow", "render", "editor"}
-	publicPackages = []string{".", "ecs", "ecs/scene", "registry", "systems", "systems/profile"}
+	cgoFolders     = []string{"internal/window", "internal/gamewindow", "internal/render", "render", "editor"}
+	publicPackages = []string{".", "ecs", "ecs/scene", "registry", "systems", "systems/profile", "render"}
 )
 
 type goPackage struct {

@@ -31,7 +31,6 @@ var groups = []struct {
 	{"speed", (*bench).speed},
 	{"scale", (*bench).scale},
 	{"profile", (*bench).profile},
-	{"parts", (*bench).parts},
 }
 
 func main() {

@@ -3,9 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
-	"strings"
 	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
@@ -76,12 +73,4 @@ func (b *bench) history() {
 		}
 	}
 	b.atMost("the slowest of every 7th tick to reach", slowest, 100, "ms", "")
-}
-
-// parts runs the Go benchmarks of scenes, the Go API, Lua, the renderer and the editor, which report their own ratios.
-func (b *bench) parts() {
-	packages := strings.Fields("./internal/scenefile . ./systems/... ./render/... ./editor/...")
-	run := exec.Command("go", append([]string{"test", "-p", "1", "-run", "^$", "-bench", "."}, packages...)...)
-	run.Stdout, run.Stderr = os.Stdout, os.Stderr
-	check(run.Run())
 }

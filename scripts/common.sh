@@ -29,6 +29,10 @@ with_cgo() {
     fi
 }
 
+# For `go test -exec`. Tests that need a display start an Xvfb of their own, and none may reach the user's.
+# Projects get the compiler that a user's would, and not the one that with_cgo chooses.
+as_user="env -u DISPLAY -u WAYLAND_DISPLAY -u CC -u CXX${CXX:+ 'CXX=$CXX'}"
+
 quieten() {
     grep --line-buffered -Ev 'Wunknown-warning-option|^[0-9]+ warnings? generated|^# github.com/AllenDang/' || true
 }

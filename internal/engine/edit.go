@@ -67,18 +67,6 @@ func (e *Engine) noteEdit() {
 	e.dropFuture()
 }
 
-// SpawnScene adds the entities of a scene file, named relative to the project, and returns their scene ids.
-func (e *Engine) SpawnScene(path string) (ids []string, err error) {
-	err = e.Edit(func(world *store.Store) error {
-		entities, err := e.spawnPrefab(path)
-		for _, entity := range entities {
-			ids = append(ids, world.ID(entity))
-		}
-		return err
-	})
-	return ids, err
-}
-
 // Execute carries out a command, whole or not at all, and returns the scene id of any entity that it spawns.
 func (e *Engine) Execute(c command.Command) (string, error) {
 	return ask(e, func() (string, error) {

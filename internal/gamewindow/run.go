@@ -10,8 +10,8 @@ import (
 
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/window"
-	"github.com/molt-engine/molt/render"
 )
 
 // pollEvery bounds how long a finished tick, or a key, waits to be noticed.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/window"
-	"github.com/molt-engine/molt/render"
 )
 
 // checkOutputs finds, before the run, the files that could not be written after it. It changes none of them.

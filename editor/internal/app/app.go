@@ -19,8 +19,8 @@ import (
 	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/window"
-	"github.com/molt-engine/molt/render"
 )
 
 const (

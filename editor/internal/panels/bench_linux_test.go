@@ -16,10 +16,10 @@ import (
 	"github.com/molt-engine/molt/editor/internal/ui"
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/internal/testproject"
 	"github.com/molt-engine/molt/internal/xvfbtest"
-	"github.com/molt-engine/molt/render"
 )
 
 // blank stands in for the renderer, whose cost is measured apart.

@@ -16,8 +16,8 @@ import (
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/render"
 )
 
 // Painter draws the world for the viewport. A render.Renderer is one.

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/render/internal/scene"
 )
 
 func TestSortIsStable(t *testing.T) {

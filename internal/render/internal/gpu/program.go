@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/molt-engine/molt/render/internal/prepare"
+	"github.com/molt-engine/molt/internal/render/internal/prepare"
 )
 
 // Each source holds both stages, and common.glsl goes before it.

@@ -16,9 +16,9 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 	"github.com/molt-engine/molt/internal/store"
 	"github.com/molt-engine/molt/internal/xvfbtest"
-	"github.com/molt-engine/molt/render/internal/scene"
 )
 
 func TestPickingAgreesWithThePixelsOfEveryShape(t *testing.T) {

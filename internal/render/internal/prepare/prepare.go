@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/render/internal/scene"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 )
 
 // Shape is one lit solid, as the shader reads it.

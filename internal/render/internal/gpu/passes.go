@@ -10,9 +10,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/render/internal/prepare"
-	"github.com/molt-engine/molt/render/internal/scene"
-	"github.com/molt-engine/molt/render/internal/text"
+	"github.com/molt-engine/molt/internal/render/internal/prepare"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
+	"github.com/molt-engine/molt/internal/render/internal/text"
 )
 
 // The triangles that one kind of shape may take before it gets a coarser mesh.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/render/internal/scene"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 )
 
 // Slots is the number of textures in one draw call. OpenGL 4.1 promises 16 units, and the instances take one.

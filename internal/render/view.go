@@ -4,8 +4,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/render/internal/scene"
 )
 
 // View relates the pixels of a picture to the world.

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/render/internal/gpu"
+	"github.com/molt-engine/molt/internal/render/internal/prepare"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
+	"github.com/molt-engine/molt/internal/render/internal/text"
+	"github.com/molt-engine/molt/internal/render/internal/texture"
 	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/render/internal/gpu"
-	"github.com/molt-engine/molt/render/internal/prepare"
-	"github.com/molt-engine/molt/render/internal/scene"
-	"github.com/molt-engine/molt/render/internal/text"
-	"github.com/molt-engine/molt/render/internal/texture"
 )
 
 // Renderer draws snapshots into a picture of its own, offscreen. The OpenGL context in which it was made must be

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/molt-engine/molt/render/internal/text"
-	"github.com/molt-engine/molt/render/internal/texture"
+	"github.com/molt-engine/molt/internal/render/internal/text"
+	"github.com/molt-engine/molt/internal/render/internal/texture"
 )
 
 // newTexture makes a texture and leaves it bound.

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/render/internal/scene"
+	"github.com/molt-engine/molt/internal/render/internal/scene"
 )
 
 const (

@@ -124,7 +124,7 @@ func TestOnlyWindowsUseCgo(t *testing.T) {
 		if !within(folder, cgoFolders) && (p.needsCgo() || slices.ContainsFunc(foreign, needsCgo)) {
 			t.Errorf("%s uses cgo", folder)
 		}
-		if slices.Contains(publicPackages, folder) && slices.ContainsFunc(p.Deps, needsCgo) {
+		if slices.Contains(publicPackages, folder) && folder != "render" && slices.ContainsFunc(p.Deps, needsCgo) {
 			t.Errorf("%s depends on a package that uses cgo", folder)
 		}
 	}

@@ -40,7 +40,10 @@ func (b *bench) arrays() peer { return must(b.compilePeer("arrays")) }
 // contestants returns plain arrays, EnTT where it is installed, and any others that were named.
 func (b *bench) contestants() []peer {
 	peers := []peer{b.arrays()}
-	if entt, err := b.compilePeer("entt", "-I", cmp.Or(b.entt, ".tools/entt/include")); err == nil {
+	// With 200 systems in one file, gcc would reach its limits of growth and stop inlining EnTT, which then takes
+	// two to three times as long.
+	if entt, err := b.compilePeer("entt", "-I", cmp.Or(b.entt, ".tools/entt/include"), "--param=inline-unit-growth=1000",
+		"--param=large-function-growth=1000", "--param=large-unit-insns=1000000"); err == nil {
 		peers = append(peers, entt)
 	} else {
 		fmt.Println("  EnTT is skipped, as it was not found. To install it:")

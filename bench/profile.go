@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
@@ -63,14 +64,14 @@ func (b *bench) history() {
 	}
 	used := must(g.Memory()).History.UsedBytes
 	b.atMost("600 ticks of history, 100k moving entities", float64(used)/(1<<20), 256, "MB", "")
-	slowest := 0.0
+	var times []float64
 	for tick := 0; tick < ticks; tick += 7 {
 		start := time.Now()
 		check(g.Seek(uint64(tick)))
-		slowest = max(slowest, milliseconds(time.Since(start)))
+		times = append(times, milliseconds(time.Since(start)))
 		if must(g.Status()).Hash != hashes[tick] {
 			panic(fmt.Sprint("tick ", tick, " has another hash the second time"))
 		}
 	}
-	b.atMost("the slowest of every 7th tick to reach", slowest, 100, "ms", "")
+	b.atMost("the slowest of every 7th tick to reach", slices.Max(times), 100, "ms", "median %.0f ms", median(times))
 }

@@ -27,7 +27,7 @@ var (
 	rows    = []row{
 		moveRow,
 		{"fragmented", "the same, 10k over 1,024 archetypes", 10_000, 2001, 10_000, "flecs", 0.6},
-		{"systems", "one of 200 systems with 10 entities each", 0, 1001, 200, "flecs", 0.4},
+		{"systems", "one of 200 systems with 10 entities each", 0, 8001, 200, "flecs", 0.4},
 		{"spawn", "spawn from a system, 100k", 0, 21, batch, "flecs", 0.3},
 		{"spawn_many", "spawn_many, 100k", 0, 21, batch, "flecs", 1},
 		{"add_remove", "add, then remove, a component", batch, 11, batch, "flecs", 0.6},

@@ -32,7 +32,9 @@ type code struct {
 	copies    string // the folder of in-process copies
 	schedule  atomic.Pointer[schedule.Schedule]
 	plan      plan.Plan
-	reacting  []bool // by step
+	reacting  []bool   // by step
+	told      []uint64 // by step: the world's Moment when it was last told of the step's writes
+	toldOf    *schedule.Program
 	sampling
 }
 
@@ -127,7 +129,7 @@ func (c *code) Prefault(blocks []arena.Block) {
 
 func (c *code) Begin(s *native.Session) error {
 	c.schedule.Store(s.Program.Schedule)
-	c.reacting = make([]bool, len(s.Program.Steps))
+	c.reacting, c.told = make([]bool, len(s.Program.Steps)), make([]uint64, len(s.Program.Steps))
 	for i, step := range s.Program.Steps {
 		c.reacting[i] = step.Reacts()
 	}

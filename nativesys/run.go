@@ -63,19 +63,36 @@ func (k *clock) at(reading uint64) int64 {
 func (c *code) record(s *native.Session, from, to int, k clock) {
 	mail := c.runner.Mail
 	steps, timings, bindings := c.plan.Steps[from:to], mail.Timings[from:to], s.Program.Bindings[from:to]
+	if c.toldOf != s.Program {
+		c.toldOf = s.Program
+		clear(c.told)
+	}
+	told, rows, moment := c.told[from:to], s.Rows[from:to], c.world.Moment()
+	if c.reacting[from] {
+		told[0] = 0 // its watchers are emptied at every run
+	}
 	first, last := int64(math.MaxInt64), k.sent
+	var reading uint64 // where the step before ended, which is where most begin
+	var end int64
 	for i := range steps {
-		timing := timings[i]
+		timing := &timings[i]
 		switch {
 		case steps[i].Kind == abi.StepBarrier:
 		case timing.Start == 0:
 			bindings[i].Skipped()
 		default:
-			bindings[i].Ran()
-			start := k.at(timing.Start)
-			end := max(k.at(timing.End), start)
+			if told[i] != moment {
+				told[i] = moment
+				bindings[i].Ran()
+			}
+			start := end
+			if timing.Start != reading {
+				start = k.at(timing.Start)
+			}
+			reading = timing.End
+			end = max(k.at(reading), start)
 			first, last = min(first, start), max(last, end)
-			s.Recorder.Record(s.Rows[from+i], start, end, int(steps[i].Rows), int(timing.Thread%abi.MaxThreads))
+			s.Recorder.Record(rows[i], start, end, int(steps[i].Rows), int(timing.Thread%abi.MaxThreads))
 		}
 	}
 	if first <= last {

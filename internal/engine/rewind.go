@@ -177,7 +177,11 @@ func (e *Engine) aside(g *generation, disabled map[string]bool, from *store.Snap
 	}()
 	e.current, e.disabled = g, disabled
 	e.setCode(c)
-	e.useRecorder(profiler.New(0))
+	if e.unseen == nil {
+		e.unseen = profiler.New(0)
+	}
+	e.unseen.Reset()
+	e.useRecorder(e.unseen)
 	if err := e.restore(from); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/profiler"
 	"github.com/molt-engine/molt/internal/store"
 )
 
@@ -45,6 +46,8 @@ type timeline struct {
 
 	loopStart *store.Snapshot
 	loopEnd   uint64
+
+	unseen *profiler.Recorder // for ticks that are run aside
 }
 
 // Timeline is the span of ticks that Seek can reach.

@@ -111,7 +111,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 	if err != nil {
 		return report, err
 	}
-	s.stampWrites()
+	s.Mark()
 	before := slices.Concat(s.types, make([]*schema.Type, len(types)-len(s.types)))
 	if err := s.renameAll(types, &report); err != nil {
 		return report, fmt.Errorf("cannot rename a type: %w", err)

@@ -182,6 +182,9 @@ func (s *Store) Mark() uint64 {
 	return s.clock
 }
 
+// Moment changes with each Mark. Within one moment, saying a second time that something is written adds nothing.
+func (s *Store) Moment() uint64 { return s.clock }
+
 // Clear empties the world: no entities, no dormant data, tick 0, and every cell at its default. Types stay.
 func (s *Store) Clear() error {
 	s.emptyTables()

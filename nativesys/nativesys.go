@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/molt-engine/molt/internal/event"
@@ -27,6 +28,9 @@ func init() { runner.ServeIfRunner() }
 func New(options native.Options) native.Source {
 	s := &source{options: options}
 	s.life, s.end = context.WithCancel(context.Background())
+	if options.Runtime != "" {
+		s.runtime.Store(&options.Runtime)
+	}
 	return s
 }
 
@@ -34,13 +38,13 @@ type source struct {
 	options native.Options
 	life    context.Context
 	end     context.CancelFunc
+	runtime atomic.Pointer[string] // its path, once there is one
 	early   sync.Once
-	work    sync.WaitGroup // code that is still stopping, and runners that are still starting
+	work    sync.WaitGroup // code that is still stopping, and the first build of the runtime
 
 	lock    sync.Mutex
 	builder *build.Builder // made on first use, so that a project with no C++ gets no build folder
-	spare   *runner.Child
-	warming bool
+	spare   chan *runner.Child
 }
 
 func (s *source) build() (*build.Builder, error) {
@@ -108,26 +112,38 @@ func (s *source) Runtime(ctx context.Context) (string, error) {
 }
 
 func (s *source) compileRuntime(ctx context.Context) (string, error) {
-	if s.options.Runtime != "" {
-		return s.options.Runtime, nil
+	if path := s.runtime.Load(); path != nil {
+		return *path, nil
 	}
 	builder, err := s.build()
 	if err != nil {
 		return "", err
 	}
-	return builder.Runtime(ctx)
+	path, err := builder.Runtime(ctx)
+	if err == nil {
+		s.runtime.Store(&path)
+	}
+	return path, err
 }
 
 func (s *source) startChild() (*runner.Child, error) {
 	return runner.StartChild(s.options.Runner, func(line string) { s.options.Emit(&event.Log{Text: line}) })
 }
 
-func (s *source) takeChild() (*runner.Child, error) {
+// takeSpare returns the runner that Warm began to start, or nil.
+func (s *source) takeSpare() *runner.Child {
 	s.lock.Lock()
 	spare := s.spare
 	s.spare = nil
 	s.lock.Unlock()
-	if spare != nil {
+	if spare == nil {
+		return nil
+	}
+	return <-spare
+}
+
+func (s *source) takeChild() (*runner.Child, error) {
+	if spare := s.takeSpare(); spare != nil {
 		if spare.Alive() {
 			return spare, nil
 		}
@@ -139,16 +155,15 @@ func (s *source) takeChild() (*runner.Child, error) {
 func (s *source) Warm() {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.options.InProcess || s.spare != nil || s.warming {
+	if s.options.InProcess || s.spare != nil {
 		return
 	}
-	s.warming = true
-	s.work.Go(func() {
+	spare := make(chan *runner.Child, 1)
+	s.spare = spare
+	go func() {
 		child, _ := s.startChild() // Start tries again, and reports the error
-		s.lock.Lock()
-		defer s.lock.Unlock()
-		s.spare, s.warming = child, false
-	})
+		spare <- child
+	}()
 }
 
 // privateCopies returns libraries under new names, since a process gives one name one set of statics, and may never
@@ -177,8 +192,8 @@ func (s *source) privateCopies(paths []string) (dir string, copies []string, err
 func (s *source) Close() {
 	s.end()
 	s.work.Wait()
-	if s.spare != nil {
-		s.spare.Close()
+	if spare := s.takeSpare(); spare != nil {
+		spare.Close()
 	}
 	if s.builder != nil {
 		_ = s.builder.Close()

@@ -51,7 +51,8 @@ func New(scale float32) *UI {
 // addFont gives ImGui a copy of a font, which it frees.
 func addFont(ttf []byte) *imgui.Font {
 	memory := imgui.MemAlloc(uint64(len(ttf)))
-	copy(unsafe.Slice((*byte)(unsafe.Pointer(memory)), len(ttf)), ttf)
+	// The address is from C's heap, which the collector knows nothing of.
+	copy(unsafe.Slice(*(**byte)(unsafe.Pointer(&memory)), len(ttf)), ttf)
 	return imgui.CurrentIO().Fonts().AddFontFromMemoryTTF(memory, int32(len(ttf)))
 }
 

@@ -25,7 +25,7 @@ void populate(molt::Commands cmd, molt::Res<const Work> work, molt::Query<const 
     const int first = static_cast<int>(all.size());
     for (int i = first; i < work->entities && i < first + 1'000'000; ++i) {
         const Velocity v = velocity_of(i);
-        const molt::Entity e = cmd.spawn(Position{row == Row::lookup ? v.x : 0, 0, 0}, v);
+        [[maybe_unused]] const molt::Entity e = cmd.spawn(Position{row == Row::lookup ? v.x : 0, 0, 0}, v);
         if constexpr (row == Row::fragmented) add_tags(cmd, e, i % 1024, std::make_integer_sequence<int, 10>{});
         if constexpr (row == Row::lookup) targets->entities.push_back(e);
     }

@@ -152,7 +152,6 @@ func (s *shared) abort() {
 // Status is the state of the run.
 type Status struct {
 	Tick       uint64  `json:"tick"`
-	Loads      int     // how many times a scene has replaced the world since
 	Paused     bool    `json:"paused"` // by the user or by a fault
 	Entities   int     `json:"entities"`
 	Hash       string  `json:"hash"`

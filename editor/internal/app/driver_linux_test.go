@@ -5,6 +5,7 @@ package app_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,7 +175,16 @@ func (d *driver) send(args ...string) {
 	d.move(imgui.NewVec2(float32(max(int(at.X), 0)^1), max(at.Y, 0)))
 }
 
-func (d *driver) key(chord string) { d.Helper(); d.send("key", chord) }
+// key lets go of the modifiers last, as a person does. xdotool's own `key` lets go of them first, so that a slow frame
+// can see the letter go down without them.
+func (d *driver) key(chord string) {
+	d.Helper()
+	args := []string{"keydown", chord}
+	for _, key := range slices.Backward(strings.Split(chord, "+")) {
+		args = append(args, "keyup", key)
+	}
+	d.send(args...)
+}
 
 // enter replaces the text of the field that is about to take the keyboard.
 func (d *driver) enter(text string) {

@@ -109,7 +109,7 @@ func (r *reader) shapeAt(s *scan.Scanner) (*shape, error) {
 	r.key = r.key[:0]
 	err := s.Object(func(key []byte, _ int) error {
 		r.key = append(le.AppendUint32(r.key, uint32(len(key))), key...)
-		return s.Skip(MaxNesting)
+		return s.Pass()
 	})
 	if known := r.shapes[string(r.key)]; known != nil || err != nil {
 		return known, err

@@ -39,12 +39,46 @@ type Scanner struct {
 
 // Peek moves to the next token and returns its first byte, or 0 at the end.
 func (s *Scanner) Peek() byte {
-	for ; s.Pos < len(s.Data); s.Pos++ {
-		if c := s.Data[s.Pos]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+	data, i := s.Data, s.Pos
+	for ; uint(i) < uint(len(data)); i++ {
+		if c := data[i]; c > ' ' || spaces>>c&1 == 0 {
+			s.Pos = i
 			return c
 		}
 	}
+	s.Pos = i
 	return 0
+}
+
+const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
+
+var structural = [256]bool{'{': true, '}': true, '[': true, ']': true, '"': true}
+
+// Pass is Skip for a value that Skip has checked before, and is several times quicker.
+func (s *Scanner) Pass() error {
+	if c := s.Peek(); c != '{' && c != '[' {
+		return s.Skip(0)
+	}
+	data, depth := s.Data, 0
+	for i := s.Pos; uint(i) < uint(len(data)); i++ {
+		switch c := data[i]; {
+		case !structural[c]:
+		case c == '"':
+			for i++; uint(i) < uint(len(data)) && data[i] != '"'; i++ {
+				if data[i] == '\\' {
+					i++
+				}
+			}
+		case c == '{' || c == '[':
+			depth++
+		default:
+			if depth--; depth == 0 {
+				s.Pos = i + 1
+				return nil
+			}
+		}
+	}
+	return Errorf(s.Pos, "this value has no end.")
 }
 
 // Offset moves to the next token and returns where it is.

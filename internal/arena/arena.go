@@ -95,21 +95,21 @@ func (a *Arena) Protect(b Block, readable bool) error { return protect(a.Bytes(b
 
 // At returns the T at an offset, which must be aligned for it. T holds no Go pointers.
 func At[T any](a *Arena, offset int) *T {
-	var zero T
-	return (*T)(unsafe.Pointer(unsafe.SliceData(a.mem[offset : offset+int(unsafe.Sizeof(zero))])))
+	return (*T)(unsafe.Pointer(unsafe.SliceData(a.mem[offset : offset+sizeOf[T]()])))
 }
 
 // Cast views bytes, which must be aligned for T, as a slice of it. T holds no Go pointers, and is not empty.
 func Cast[T any](b []byte) []T {
-	var zero T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(zero)))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/sizeOf[T]())
 }
 
 // BytesOf views a slice as its bytes.
 func BytesOf[T any](values []T) []byte {
-	var zero T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(zero)))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
 }
+
+// sizeOf makes no T, which for a large one would be allocated and cleared.
+func sizeOf[T any]() int { return int(unsafe.Sizeof(*(*T)(nil))) }
 
 // RoundUp rounds n up to whole pages.
 func RoundUp(n int) int { return (n + PageSize - 1) &^ (PageSize - 1) }

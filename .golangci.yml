@@ -17,9 +17,6 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
-    govet:
-      disable:
-        - unsafeptr # the arena and loaded libraries lie outside the Go heap, and their addresses arrive as integers
     nolintlint:
       require-explanation: true
       require-specific: true

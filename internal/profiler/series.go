@@ -10,8 +10,6 @@ const (
 	maxKept     = 512
 )
 
-type histogram [bucketCount]uint64
-
 // A bucket is the exponent and the first fraction bits of the float 2ns+1. Counting leading zeros would do as well,
 // but that instruction alone takes several nanoseconds on some processors.
 const (
@@ -39,8 +37,8 @@ type series struct {
 	shortest     int64
 	// span counts the durations from shortest to longest. It is 0, and histogram nil, until a run and while packed.
 	span      uint64
-	histogram *histogram
-	nextKept  int64 // the value of calls at which a run is next kept
+	histogram []uint64 // not a pointer to an array, whose nil check would fetch a second cache line for each sample
+	nextKept  int64    // the value of calls at which a run is next kept
 
 	longest int64
 	between int64 // the part of total outside ticks
@@ -138,7 +136,7 @@ func (s *series) unpack(ns int64) {
 	if s.kept == nil {
 		s.kept, s.shortest = make([]float32, 0, maxKept), ns
 	}
-	s.histogram = new(histogram)
+	s.histogram = make([]uint64, bucketCount)
 	for _, b := range s.packed {
 		s.histogram[b.index] = b.count
 	}

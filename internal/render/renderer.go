@@ -106,9 +106,7 @@ func (r *Renderer) View() *View { return r.view }
 
 // Stats describes the last picture.
 func (r *Renderer) Stats() Stats {
-	drawn := len(r.lists.Sprites) + len(r.lists.Translucent)
-	for _, shapes := range r.lists.Opaque {
-		drawn += len(shapes)
+	return Stats{
+		DrawCalls: r.device.DrawCalls, Triangles: r.device.Triangles, Drawn: r.lists.Drawn(), Culled: r.lists.Culled,
 	}
-	return Stats{DrawCalls: r.device.DrawCalls, Triangles: r.device.Triangles, Drawn: drawn, Culled: r.lists.Culled}
 }

@@ -86,8 +86,9 @@ func (d *Device) use(s shader, p *Picture) program {
 	return id
 }
 
-// draw draws a mesh for each instance. It takes one call, unless the driver's largest buffer cannot hold them.
-func draw[T any](d *Device, p program, g grid, instances []T) {
+// draw draws a mesh for each instance in the pieces. It takes one call, unless the driver's largest buffer cannot hold
+// them.
+func draw[T any](d *Device, p program, g grid, pieces ...[]T) {
 	if d.err != nil {
 		return
 	}
@@ -98,9 +99,13 @@ func draw[T any](d *Device, p program, g grid, instances []T) {
 	}
 	gl.BindVertexArray(m.array)
 	gl.ActiveTexture(gl.TEXTURE0 + instanceUnit)
-	texels := int(unsafe.Sizeof(instances[0])) / 16
-	for len(instances) > 0 {
-		n := min(len(instances), int(d.maxTexels)/texels)
+	size, left := int(unsafe.Sizeof(pieces[0][0])), 0
+	for _, piece := range pieces {
+		left += len(piece)
+	}
+	var piece []T
+	for texels := size / 16; left > 0; {
+		n := min(left, int(d.maxTexels)/texels)
 		if d.DrawCalls == len(d.streams) {
 			var s stream
 			gl.GenBuffers(1, &s.buffer)
@@ -108,7 +113,16 @@ func draw[T any](d *Device, p program, g grid, instances []T) {
 			d.streams = append(d.streams, s)
 		}
 		s := d.streams[d.DrawCalls]
-		upload(gl.TEXTURE_BUFFER, s.buffer, instances[:n], gl.STREAM_DRAW)
+		gl.BindBuffer(gl.TEXTURE_BUFFER, s.buffer)
+		gl.BufferData(gl.TEXTURE_BUFFER, n*size, nil, gl.STREAM_DRAW)
+		for filled := 0; filled < n; {
+			for len(piece) == 0 {
+				piece, pieces = pieces[0], pieces[1:]
+			}
+			count := min(len(piece), n-filled)
+			gl.BufferSubData(gl.TEXTURE_BUFFER, filled*size, count*size, unsafe.Pointer(&piece[0]))
+			piece, filled = piece[count:], filled+count
+		}
 		gl.BindTexture(gl.TEXTURE_BUFFER, s.texture)
 		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32UI, s.buffer)
 		copies := min(m.copies, n)
@@ -117,7 +131,7 @@ func draw[T any](d *Device, p program, g grid, instances []T) {
 			int32((n+copies-1)/copies))
 		d.DrawCalls++
 		d.Triangles += n * m.indexes / 3
-		instances = instances[n:]
+		left -= n
 	}
 	gl.ActiveTexture(gl.TEXTURE0)
 }

@@ -119,9 +119,6 @@ func linear(srgb float32) float32 {
 
 func (d *Device) drawSprites(p *Picture) {
 	for _, run := range p.Lists.Runs {
-		if run.Count == 0 {
-			continue
-		}
 		id := d.use(shader{&spriteSource, len(run.Textures)}, p)
 		var broken [prepare.Slots]float32
 		for slot, i := range run.Textures {
@@ -135,7 +132,7 @@ func (d *Device) drawSprites(p *Picture) {
 			gl.BindTexture(gl.TEXTURE_2D, texture)
 		}
 		gl.Uniform1fv(id.uniform("broken"), int32(len(run.Textures)), &broken[0])
-		draw(d, id, square, p.Lists.Sprites[run.First:][:run.Count])
+		draw(d, id, square, run.Pieces...)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // axis measures one coordinate of a point.
 type axis struct{ x, y, z, offset float32 }
 
-func (a *axis) at(p *builtin.Vec3) float32 { return a.x*p.X + a.y*p.Y + (a.z*p.Z + a.offset) }
+func (a axis) at(p *builtin.Vec3) float32 { return a.x*p.X + a.y*p.Y + (a.z*p.Z + a.offset) }
 
 // frustum is a view in coordinates where the sides are at |x| = |y| = base + slope*depth. NaN is outside it.
 type frustum struct {

@@ -20,9 +20,8 @@ type Shape struct {
 type Lists struct {
 	Opaque      [builtin.Cylinder + 1][]Shape // by kind
 	Translucent []Shape                       // farthest first
-	Sprites     []Sprite                      // bottom first
-	Runs        []Run                         // divides Sprites into draw calls
-	Textures    []string                      // the files that Sprites use
+	Runs        []Run                         // the sprites, bottom first
+	Textures    []string                      // the files that the sprites use
 	Lines       []Line
 	Culled      int
 
@@ -30,7 +29,7 @@ type Lists struct {
 	textureIndex          map[string]int32
 	shapeKeys, spriteKeys []uint64
 	shapeSorter           sorter[Shape]
-	spriteSorter          sorter[Sprite]
+	piles                 [pileCount]pile
 }
 
 // Fill replaces the lists with what v sees of f.
@@ -38,8 +37,12 @@ func (l *Lists) Fill(f *scene.Frame, v *scene.View) {
 	for kind := range l.Opaque {
 		l.Opaque[kind] = l.Opaque[kind][:0]
 	}
-	l.Translucent, l.Sprites, l.Lines, l.Textures = l.Translucent[:0], l.Sprites[:0], l.Lines[:0], l.Textures[:0]
-	l.shapeKeys, l.spriteKeys, l.Culled = l.shapeKeys[:0], l.spriteKeys[:0], 0
+	for i := range l.piles {
+		p := &l.piles[i]
+		p.sprites, p.last, p.shuffled = p.sprites[:0], 0, false
+	}
+	l.Translucent, l.Lines, l.Textures = l.Translucent[:0], l.Lines[:0], l.Textures[:0]
+	l.shapeKeys, l.Culled = l.shapeKeys[:0], 0
 	l.textureIndex = map[string]int32{}
 	l.frustum = newFrustum(v)
 	for i := range f.Batches {
@@ -55,6 +58,18 @@ func (l *Lists) Fill(f *scene.Frame, v *scene.View) {
 	l.divideSprites()
 }
 
+// Drawn returns the number of shapes and sprites.
+func (l *Lists) Drawn() int {
+	n := len(l.Translucent)
+	for _, shapes := range l.Opaque {
+		n += len(shapes)
+	}
+	for i := range l.piles {
+		n += len(l.piles[i].sprites)
+	}
+	return n
+}
+
 func (l *Lists) addShapes(transforms []builtin.Transform, shapes []builtin.Shape) {
 	for i := 0; i < len(shapes); i++ {
 		if i += l.addUsualShapes(transforms[i:], shapes[i:]); i < len(shapes) {
@@ -66,7 +81,7 @@ func (l *Lists) addShapes(transforms []builtin.Transform, shapes []builtin.Shape
 // addUsualShapes adds shapes for as long as they are opaque, have their centres in view and fit in their lists, and
 // returns how many that was. It calls nothing, so that its variables stay in registers.
 func (l *Lists) addUsualShapes(transforms []builtin.Transform, shapes []builtin.Shape) int {
-	f := &l.frustum
+	f, right, up := &l.frustum, l.frustum.x, l.frustum.y
 	transforms = transforms[:len(shapes)]
 	for i := range shapes {
 		t, s := &transforms[i], &shapes[i]
@@ -76,7 +91,7 @@ func (l *Lists) addUsualShapes(transforms []builtin.Transform, shapes []builtin.
 		}
 		list := &l.Opaque[kind]
 		n := len(*list)
-		if n >= cap(*list) || !f.holds(f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)) {
+		if n >= cap(*list) || !f.holds(right.at(&t.Position), up.at(&t.Position), f.z.at(&t.Position)) {
 			return i
 		}
 		*list = (*list)[:n+1]
@@ -126,12 +141,10 @@ func (l *Lists) addCommand(c *builtin.DrawCommand) {
 		l.addShapes([]builtin.Transform{t}, []builtin.Shape{{Kind: builtin.Cube, Color: c.Color}})
 	case builtin.DrawSphere:
 		l.addShapes([]builtin.Transform{t}, []builtin.Shape{{Kind: builtin.Sphere, Color: c.Color}})
-	case builtin.DrawRect, builtin.DrawCircle:
-		n := len(l.Sprites)
-		l.addSprites([]builtin.Transform{t}, []builtin.Sprite{{Color: c.Color, Size: builtin.Vec2{X: 1, Y: 1}}}, nil)
-		if c.Kind == builtin.DrawCircle && len(l.Sprites) > n {
-			l.Sprites[n].Texture = disc
-		}
+	case builtin.DrawRect:
+		l.addFlat(t, c.Color, plain)
+	case builtin.DrawCircle:
+		l.addFlat(t, c.Color, disc)
 	default: // text is laid out elsewhere, and anything else is garbage
 	}
 }

@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -55,15 +56,61 @@ func TestCullingKeepsWhateverHasACornerInView(t *testing.T) {
 	})
 }
 
+func TestSpritesAreDrawnByLayerAndDepthWithTheirOwnTextures(t *testing.T) {
+	var l Lists
+	v := scene.NewView(scene.Camera{}, 200, 100)
+	layers := rapid.OneOf(rapid.Int32Range(firstLayer-3, firstLayer+pileCount+3), rapid.Int32())
+	rapid.Check(t, func(t *rapid.T) {
+		batch := scene.Batch{Strings: schema.NewHeap(1 << 16)}
+		textures := rapid.SampledFrom([]int{2, 3 * Slots}).Draw(t, "textures")
+		names := make([]string, rapid.IntRange(0, 200).Draw(t, "count"))
+		for i := range names {
+			var ref [schema.RefSize]byte
+			names[i] = fmt.Sprintf("art/%d/sprite.png", rapid.IntRange(1, textures).Draw(t, "texture"))
+			if err := batch.Strings.SetString(ref[:], names[i]); err != nil {
+				t.Fatal(err)
+			}
+			place, s := builtin.Identity, builtin.DefaultSprite
+			place.Position.Z = -float32(rapid.IntRange(5, 8).Draw(t, "depth"))
+			s.Texture, s.Layer, s.Region.X = schema.ReadRef(ref[:]), layers.Draw(t, "layer"), float32(i)
+			batch.Transforms, batch.Sprites = append(batch.Transforms, place), append(batch.Sprites, s)
+		}
+		l.Fill(&scene.Frame{Batches: []scene.Batch{batch}}, &v)
+
+		var order []int
+		for _, run := range l.Runs {
+			for _, s := range slices.Concat(run.Pieces...) {
+				i := int(s.Region.X)
+				if got := l.Textures[run.Textures[s.Texture]]; got != names[i] || len(run.Textures) > Slots {
+					t.Fatalf("sprite %d has %s, among %d, and not %s", i, got, len(run.Textures), names[i])
+				}
+				order = append(order, i)
+			}
+		}
+		if !slices.IsSortedFunc(order, func(a, b int) int {
+			return cmp.Or(cmp.Compare(batch.Sprites[a].Layer, batch.Sprites[b].Layer),
+				cmp.Compare(batch.Transforms[a].Position.Z, batch.Transforms[b].Position.Z))
+		}) {
+			t.Fatalf("drawn in the order %v", order)
+		}
+		if slices.Sort(order); len(order) != len(names) || len(slices.Compact(order)) != len(names) {
+			t.Fatalf("not each of %d was drawn once", len(names))
+		}
+	})
+}
+
 // BenchmarkPrepare reports the time to prepare 100,000 visible instances over the time to copy their columns.
 func BenchmarkPrepare(b *testing.B) {
 	const n = 100_000
-	for _, name := range []string{"shapes", "sprites", "sprites-in-shuffled-layers"} {
+	for _, name := range []string{"shapes", "sprites", "sprites-in-shuffled-layers", "sprites-at-shuffled-depths"} {
 		b.Run(name, func(b *testing.B) {
 			batch, random := scene.Batch{Strings: schema.NewHeap(16 * n)}, rand.New(rand.NewPCG(1, 2))
 			for i := range n {
 				t := builtin.Identity
 				t.Position = builtin.Vec3{X: random.Float32(), Y: random.Float32(), Z: -10}
+				if name == "sprites-at-shuffled-depths" {
+					t.Position.Z -= random.Float32()
+				}
 				batch.Transforms = append(batch.Transforms, t)
 				if name == "shapes" {
 					batch.Shapes = append(batch.Shapes,
@@ -75,7 +122,7 @@ func BenchmarkPrepare(b *testing.B) {
 					b.Fatal(err)
 				}
 				s := builtin.DefaultSprite
-				if s.Texture = schema.ReadRef(ref[:]); name != "sprites" {
+				if s.Texture = schema.ReadRef(ref[:]); name == "sprites-in-shuffled-layers" {
 					s.Layer = random.Int32N(4)
 				}
 				batch.Sprites = append(batch.Sprites, s)

@@ -1,7 +1,9 @@
 package prepare
 
 import (
+	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/molt-engine/molt/internal/builtin"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
@@ -23,18 +25,38 @@ type Sprite struct {
 	Rotation builtin.Quat
 	Color    builtin.Color
 	Size     builtin.Vec2
-	_        [2]uint32
+	key      uint64 // for sorting, in room that the shader skips
 	Region   builtin.Vec4
 }
 
 // Run is the sprites of one draw call.
 type Run struct {
-	First, Count int
-	Textures     []int32 // at most Slots indexes into Lists.Textures
+	Pieces   [][]Sprite // bottom first
+	Textures []int32    // at most Slots indexes into Lists.Textures
 }
 
+// Each of the layers near 0 has a pile of its own, so that a flat scene needs no sorting. The layers beyond them share
+// the first pile and the last.
+const (
+	pileCount  = 32
+	firstLayer = -8
+)
+
+type pile struct {
+	sprites  []Sprite
+	last     uint64 // the key of the last sprite
+	shuffled bool   // whether any key is less than the one before
+	sorter   sorter[Sprite]
+}
+
+func (l *Lists) pile(layer int32) *pile {
+	return &l.piles[min(max(int(layer)-firstLayer, 0), pileCount-1)]
+}
+
+// grow makes room for one more sprite.
+func (p *pile) grow() { p.sprites = slices.Grow(p.sprites, 1) }
+
 func (l *Lists) addSprites(transforms []builtin.Transform, sprites []builtin.Sprite, strings []byte) {
-	l.Sprites, l.spriteKeys = slices.Grow(l.Sprites, len(sprites)), slices.Grow(l.spriteKeys, len(sprites))
 	var name []byte
 	texture := int32(plain)
 	for {
@@ -44,33 +66,39 @@ func (l *Lists) addSprites(transforms []builtin.Transform, sprites []builtin.Spr
 		}
 		name = scene.Bytes(strings, sprites[0].Texture)
 		texture = l.texture(name)
+		l.pile(sprites[0].Layer).grow()
 	}
 }
 
-// addSpritesOf adds or culls sprites until one in view has another texture, and returns how many it got through. The
-// lists have room for them all. All that it usually runs is inlined, which keeps its variables in registers.
+// addSpritesOf adds or culls sprites until one in view has another texture or a full pile, and returns how many it got
+// through. All that it usually runs is inlined, which keeps its variables in registers.
 func (l *Lists) addSpritesOf(
 	texture int32, name []byte, transforms []builtin.Transform, sprites []builtin.Sprite, strings []byte,
 ) int {
-	f := &l.frustum
+	f, right, up := &l.frustum, l.frustum.x, l.frustum.y
 	transforms = transforms[:len(sprites)]
 	for i := range sprites {
 		t, s := &transforms[i], &sprites[i]
 		width, height := t.Scale.X*s.Size.X, t.Scale.Y*s.Size.Y
-		x, y, depth := f.x.at(&t.Position), f.y.at(&t.Position), f.z.at(&t.Position)
+		x, y, depth := right.at(&t.Position), up.at(&t.Position), f.z.at(&t.Position)
 		if !f.holds(x, y, depth) && !f.touches(x, y, depth, width*width+height*height) {
 			l.Culled++
 			continue
 		}
-		if !equal(scene.Bytes(strings, s.Texture), name) {
+		p := l.pile(s.Layer)
+		n := len(p.sprites)
+		if n >= cap(p.sprites) || !equal(scene.Bytes(strings, s.Texture), name) {
 			return i
 		}
-		n := len(l.Sprites)
-		l.Sprites = l.Sprites[:n+1]
-		l.spriteKeys = l.spriteKeys[:n+1]
-		l.spriteKeys[n] = uint64(uint32(s.Layer)^1<<31)<<32 | uint64(farthestFirst(depth))
-		out := &l.Sprites[n]
-		out.Position, out.Size, out.Texture = t.Position, builtin.Vec2{X: width, Y: height}, texture
+		p.sprites = p.sprites[:n+1]
+		key := uint64(uint32(s.Layer)^1<<31)<<32 | uint64(farthestFirst(depth))
+		if key < p.last {
+			p.shuffled = true
+		}
+		out := &p.sprites[n]
+		out.key, p.last = key, key
+		*(*[16]byte)(unsafe.Pointer(out)) = *(*[16]byte)(unsafe.Pointer(t)) // the position, in one move
+		out.Size, out.Texture = builtin.Vec2{X: width, Y: height}, texture
 		move16(&out.Rotation, &t.Rotation)
 		move16(&out.Color, &s.Color)
 		move16(&out.Region, &s.Region)
@@ -83,8 +111,8 @@ func equal(a, b []byte) bool {
 	if len(a) != len(b) || len(a) < 8 {
 		return string(a) == string(b)
 	}
-	for i := len(a) - 8; i > 0; i -= 8 {
-		if [8]byte(a[i:]) != [8]byte(b[i:]) {
+	for i := len(a); i > 8; i -= 8 {
+		if [8]byte(a[i-8:i]) != [8]byte(b[i-8:i]) {
 			return false
 		}
 	}
@@ -105,44 +133,64 @@ func (l *Lists) texture(name []byte) int32 {
 	return i
 }
 
-// sortSprites orders by layer, then by depth. If the textures do not fit in one call, it breaks ties by texture.
-func (l *Lists) sortSprites() {
-	if len(l.Textures) > Slots {
-		byTexture := make([]uint64, len(l.Sprites))
-		for i := range l.Sprites {
-			byTexture[i] = uint64(l.Sprites[i].Texture - plain)
-		}
-		l.spriteKeys = new(sorter[uint64]).sort(l.spriteKeys, byTexture)
-		l.Sprites = l.spriteSorter.sort(l.Sprites, byTexture)
-	}
-	l.Sprites = l.spriteSorter.sort(l.Sprites, l.spriteKeys)
+// addFlat adds a plain rectangle or a disc to the top of the last pile.
+func (l *Lists) addFlat(t builtin.Transform, color builtin.Color, texture int32) {
+	sprites := []builtin.Sprite{{Color: color, Size: builtin.Vec2{X: 1, Y: 1}, Layer: math.MaxInt32}}
+	l.pile(math.MaxInt32).grow()
+	l.addSpritesOf(texture, nil, []builtin.Transform{t}, sprites, nil)
 }
 
-// divideSprites starts a new run wherever the textures no longer fit in one.
+// sortSprites orders by layer, then by depth. If the textures do not fit in one call, it breaks ties by texture.
+func (l *Lists) sortSprites() {
+	byTexture := len(l.Textures) > Slots
+	for i := range l.piles {
+		p := &l.piles[i]
+		l.spriteKeys = resize(l.spriteKeys, len(p.sprites))
+		if byTexture {
+			for j := range p.sprites {
+				l.spriteKeys[j] = uint64(p.sprites[j].Texture - plain)
+			}
+			p.sprites = p.sorter.sort(p.sprites, l.spriteKeys)
+		}
+		if byTexture || p.shuffled {
+			for j := range p.sprites {
+				l.spriteKeys[j] = p.sprites[j].key
+			}
+			p.sprites = p.sorter.sort(p.sprites, l.spriteKeys)
+		}
+	}
+}
+
+// divideSprites puts the piles into one run, and starts another wherever the textures no longer fit.
 func (l *Lists) divideSprites() {
 	l.Runs = l.Runs[:0]
 	var run Run
-	if len(l.Textures) <= Slots {
-		for i := range l.Textures {
-			run.Textures = append(run.Textures, int32(i))
-		}
-	} else {
-		for i := range l.Sprites {
-			s := &l.Sprites[i]
+	fit := len(l.Textures) <= Slots
+	for i := 0; fit && i < len(l.Textures); i++ {
+		run.Textures = append(run.Textures, int32(i))
+	}
+	for p := range l.piles {
+		sprites, first := l.piles[p].sprites, 0
+		for i := 0; !fit && i < len(sprites); i++ {
+			s := &sprites[i]
 			if s.Texture < 0 {
 				continue
 			}
 			slot := slices.Index(run.Textures, s.Texture)
 			if slot < 0 {
 				if len(run.Textures) == Slots {
-					run.Count = i - run.First
-					l.Runs, run = append(l.Runs, run), Run{First: i}
+					run.Pieces = append(run.Pieces, sprites[first:i])
+					l.Runs, run, first = append(l.Runs, run), Run{}, i
 				}
 				slot, run.Textures = len(run.Textures), append(run.Textures, s.Texture)
 			}
 			s.Texture = int32(slot)
 		}
+		if first < len(sprites) {
+			run.Pieces = append(run.Pieces, sprites[first:])
+		}
 	}
-	run.Count = len(l.Sprites) - run.First
-	l.Runs = append(l.Runs, run)
+	if len(run.Pieces) > 0 {
+		l.Runs = append(l.Runs, run)
+	}
 }

@@ -99,13 +99,12 @@ func draw[T any](d *Device, p program, g grid, pieces ...[]T) {
 	}
 	gl.BindVertexArray(m.array)
 	gl.ActiveTexture(gl.TEXTURE0 + instanceUnit)
-	size, left := int(unsafe.Sizeof(pieces[0][0])), 0
+	texels, total := int(unsafe.Sizeof(pieces[0][0]))/16, 0
 	for _, piece := range pieces {
-		left += len(piece)
+		total += len(piece)
 	}
-	var piece []T
-	for texels := size / 16; left > 0; {
-		n := min(left, int(d.maxTexels)/texels)
+	for first := 0; first < total; {
+		n := min(total-first, int(d.maxTexels)/texels)
 		if d.DrawCalls == len(d.streams) {
 			var s stream
 			gl.GenBuffers(1, &s.buffer)
@@ -113,16 +112,7 @@ func draw[T any](d *Device, p program, g grid, pieces ...[]T) {
 			d.streams = append(d.streams, s)
 		}
 		s := d.streams[d.DrawCalls]
-		gl.BindBuffer(gl.TEXTURE_BUFFER, s.buffer)
-		gl.BufferData(gl.TEXTURE_BUFFER, n*size, nil, gl.STREAM_DRAW)
-		for filled := 0; filled < n; {
-			for len(piece) == 0 {
-				piece, pieces = pieces[0], pieces[1:]
-			}
-			count := min(len(piece), n-filled)
-			gl.BufferSubData(gl.TEXTURE_BUFFER, filled*size, count*size, unsafe.Pointer(&piece[0]))
-			piece, filled = piece[count:], filled+count
-		}
+		refill(s.buffer, pieces, first, n)
 		gl.BindTexture(gl.TEXTURE_BUFFER, s.texture)
 		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32UI, s.buffer)
 		copies := min(m.copies, n)
@@ -131,7 +121,21 @@ func draw[T any](d *Device, p program, g grid, pieces ...[]T) {
 			int32((n+copies-1)/copies))
 		d.DrawCalls++
 		d.Triangles += n * m.indexes / 3
-		left -= n
+		first += n
 	}
 	gl.ActiveTexture(gl.TEXTURE0)
+}
+
+// refill replaces what a buffer holds with n instances, from the first, counted across the pieces.
+func refill[T any](buffer uint32, pieces [][]T, first, n int) {
+	size := int(unsafe.Sizeof(pieces[0][0]))
+	gl.BindBuffer(gl.TEXTURE_BUFFER, buffer)
+	gl.BufferData(gl.TEXTURE_BUFFER, n*size, nil, gl.STREAM_DRAW)
+	start := -first // where in the buffer the piece would begin
+	for _, piece := range pieces {
+		if from, to := max(start, 0), min(start+len(piece), n); from < to {
+			gl.BufferSubData(gl.TEXTURE_BUFFER, from*size, (to-from)*size, unsafe.Pointer(&piece[from-start]))
+		}
+		start += len(piece)
+	}
 }

@@ -109,8 +109,8 @@ func newMesh(g grid) *mesh {
 	gl.GenVertexArrays(1, &m.array)
 	gl.BindVertexArray(m.array)
 	gl.GenBuffers(2, &m.buffers[0])
-	upload(gl.ARRAY_BUFFER, m.buffers[0], vertices, gl.STATIC_DRAW)
-	upload(gl.ELEMENT_ARRAY_BUFFER, m.buffers[1], indexes, gl.STATIC_DRAW)
+	upload(gl.ARRAY_BUFFER, m.buffers[0], vertices)
+	upload(gl.ELEMENT_ARRAY_BUFFER, m.buffers[1], indexes)
 	const stride = int32(unsafe.Sizeof(vertex{}))
 	gl.EnableVertexAttribArray(0)
 	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, stride, 0)
@@ -124,7 +124,7 @@ func (m *mesh) free() {
 	gl.DeleteBuffers(2, &m.buffers[0])
 }
 
-func upload[T any](target, buffer uint32, items []T, usage uint32) {
+func upload[T any](target, buffer uint32, items []T) {
 	gl.BindBuffer(target, buffer)
-	gl.BufferData(target, len(items)*int(unsafe.Sizeof(items[0])), unsafe.Pointer(&items[0]), usage)
+	gl.BufferData(target, len(items)*int(unsafe.Sizeof(items[0])), unsafe.Pointer(&items[0]), gl.STATIC_DRAW)
 }

@@ -166,31 +166,44 @@ func (l *Lists) divideSprites() {
 	l.Runs = l.Runs[:0]
 	var run Run
 	fit := len(l.Textures) <= Slots
-	for i := 0; fit && i < len(l.Textures); i++ {
-		run.Textures = append(run.Textures, int32(i))
-	}
-	for p := range l.piles {
-		sprites, first := l.piles[p].sprites, 0
-		for i := 0; !fit && i < len(sprites); i++ {
-			s := &sprites[i]
-			if s.Texture < 0 {
-				continue
-			}
-			slot := slices.Index(run.Textures, s.Texture)
-			if slot < 0 {
-				if len(run.Textures) == Slots {
-					run.Pieces = append(run.Pieces, sprites[first:i])
-					l.Runs, run, first = append(l.Runs, run), Run{}, i
-				}
-				slot, run.Textures = len(run.Textures), append(run.Textures, s.Texture)
-			}
-			s.Texture = int32(slot)
+	if fit {
+		for i := range l.Textures {
+			run.Textures = append(run.Textures, int32(i))
 		}
-		if first < len(sprites) {
-			run.Pieces = append(run.Pieces, sprites[first:])
+	}
+	for i := range l.piles {
+		sprites := l.piles[i].sprites
+		if !fit {
+			sprites = l.assignSlots(&run, sprites)
+		}
+		if len(sprites) > 0 {
+			run.Pieces = append(run.Pieces, sprites)
 		}
 	}
 	if len(run.Pieces) > 0 {
 		l.Runs = append(l.Runs, run)
 	}
+}
+
+// assignSlots gives each sprite's texture a slot in the run, and ends the run whenever it has none left. It returns the
+// sprites that belong to the run that is still open.
+func (l *Lists) assignSlots(run *Run, sprites []Sprite) []Sprite {
+	first := 0
+	for i := range sprites {
+		s := &sprites[i]
+		if s.Texture < 0 {
+			continue
+		}
+		slot := slices.Index(run.Textures, s.Texture)
+		if slot < 0 {
+			if len(run.Textures) == Slots {
+				run.Pieces = append(run.Pieces, sprites[first:i])
+				l.Runs = append(l.Runs, *run)
+				*run, first = Run{}, i
+			}
+			slot, run.Textures = len(run.Textures), append(run.Textures, s.Texture)
+		}
+		s.Texture = int32(slot)
+	}
+	return sprites[first:]
 }

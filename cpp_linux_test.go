@@ -11,7 +11,7 @@ import (
 
 	"github.com/molt-engine/molt"
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 	"github.com/molt-engine/molt/systems"
 )
 

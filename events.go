@@ -10,7 +10,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
+	"github.com/molt-engine/molt/internal/systems/native"
 )
 
 // ErrClosed is the error of an engine after [Engine.Close].

@@ -20,20 +20,20 @@ const module = "github.com/molt-engine/molt"
 // layers lists folders from the bottom up. A package imports only from its own layer and those before. It belongs to
 // the nearest listed folder that holds it; an internal one with none is in the highest layer that it imports.
 var layers = []string{
-	"registry internal/schema internal/gotype internal/builtin internal/event internal/suggest internal/textfile",
-	"internal/arena internal/store",
-	"ecs internal/typed internal/scenefile internal/hierarchy internal/command",
-	"systems internal/system internal/schedule internal/gosystem internal/profiler",
-	"nativesys systems/script internal/native internal/project internal/watch",
+	"registry internal/registry internal/event internal/text internal/files",
+	"internal/ecs/arena internal/ecs/store",
+	"ecs internal/ecs",
+	"systems internal/systems",
+	"nativesys internal/systems/lua internal/systems/native internal/project",
 	". internal/engine",
-	"render internal/render internal/window internal/gamewindow internal/console internal/output",
+	"render internal/render",
 	"editor",
 	"cmd",
 	"examples bench docs",
 }
 
 var (
-	cgoFolders     = []string{"internal/window", "internal/gamewindow", "internal/render", "render", "editor"}
+	cgoFolders     = []string{"cmd/molt/internal/gamewindow", "internal/render", "render", "editor"}
 	publicPackages = []string{".", "ecs", "ecs/scene", "registry", "systems", "systems/profile", "render"}
 )
 

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/gosystem"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/systems/gosystem"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/systems/profile"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/gosystem"
+	"github.com/molt-engine/molt/internal/systems/gosystem"
 	"github.com/molt-engine/molt/systems"
 )
 

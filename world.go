@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // Inspect lets a function read the world between two ticks, and returns its error. A change, or a pointer that could

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 func emptySystems(n int) string {

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 //go:embed cpp

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 const saves = 15

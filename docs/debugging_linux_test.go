@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 // debuggable returns a starter project with the page's molt.toml, gdb's options with the page's settings, and a command

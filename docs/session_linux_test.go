@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 var binaries string

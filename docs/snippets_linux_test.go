@@ -13,7 +13,7 @@ import (
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 // each runs a test for every block in a language, with the blocks that come before it on its page.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 // The run is paused, and steps where the reader would wait. A diff block is an edit of game.cpp, in which … parts the

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
 )
 
 // typeOf panics unless T holds no Go pointers and has the layout of its namesake in the world. Every cast from the

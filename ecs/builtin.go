@@ -3,8 +3,8 @@ package ecs
 import (
 	"fmt"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 // Vec2 is C++'s molt::Vec2.

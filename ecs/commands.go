@@ -1,8 +1,8 @@
 package ecs
 
 import (
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
 )
 
 // Commands queues structural changes, which is safe in a loop and in a system. They are applied in order: at the end of

@@ -4,10 +4,10 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/gotype"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/registry/gotype"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // String is text in a world: C++'s molt::String. Its zero value is empty.

@@ -3,9 +3,9 @@ package ecs
 import (
 	"fmt"
 
-	"github.com/molt-engine/molt/internal/gotype"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/registry/gotype"
 	"github.com/molt-engine/molt/registry"
 )
 

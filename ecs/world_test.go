@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/typed"
 )
 
 func TestWorldAgreesWithAPlainModel(t *testing.T) {

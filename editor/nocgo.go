@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/window"
+	"github.com/molt-engine/molt/internal/render/window"
 )
 
 // Run returns an error, as the editor needs cgo.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/nativesys"
 )
 

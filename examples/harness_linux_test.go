@@ -9,12 +9,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 // example is a running copy of one.

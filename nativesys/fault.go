@@ -9,9 +9,9 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
 )

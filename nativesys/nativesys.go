@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
 	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/nativesys/internal/build"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
 	"github.com/molt-engine/molt/nativesys/internal/sdk"

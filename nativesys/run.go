@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
-	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 )
 

@@ -3,7 +3,7 @@ package nativesys
 import (
 	"time"
 
-	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
 )

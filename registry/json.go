@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/molt-engine/molt/internal/gotype"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/registry/gotype"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // DefaultJSON returns the type's default value as JSON.

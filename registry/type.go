@@ -3,8 +3,8 @@ package registry
 import (
 	"reflect"
 
-	"github.com/molt-engine/molt/internal/gotype"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/registry/gotype"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // Hash is the identity of a type: the 64-bit FNV-1a hash of its qualified name.

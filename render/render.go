@@ -8,8 +8,8 @@ import (
 	"image"
 
 	"github.com/molt-engine/molt/ecs"
+	"github.com/molt-engine/molt/internal/ecs/typed"
 	"github.com/molt-engine/molt/internal/render"
-	"github.com/molt-engine/molt/internal/typed"
 )
 
 // Image returns a picture of a world, in which entities stand at their WorldTransform. Textures are found relative to

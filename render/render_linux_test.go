@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 	"github.com/molt-engine/molt/render"
 )
 

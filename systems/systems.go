@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/gosystem"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/systems/gosystem"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // Set is some systems of one phase, which run in the order listed. Each goes by its function's name. A Set never

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/molt-engine/molt/cmd/molt/internal/session"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/session"
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 const (

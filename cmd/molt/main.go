@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt-engine/molt/internal/output"
-	"github.com/molt-engine/molt/internal/session"
-	"github.com/molt-engine/molt/internal/ship"
+	"github.com/molt-engine/molt/cmd/molt/internal/output"
+	"github.com/molt-engine/molt/cmd/molt/internal/session"
+	"github.com/molt-engine/molt/cmd/molt/internal/ship"
 )
 
 // Windows belong to the main thread.

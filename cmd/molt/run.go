@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/molt-engine/molt/cmd/molt/internal/session"
+	"github.com/molt-engine/molt/cmd/molt/internal/ship"
 	"github.com/molt-engine/molt/editor"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/session"
-	"github.com/molt-engine/molt/internal/ship"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 // runFlags adds the flags that run, profile and a shipped game share, and returns what engineFlags does.

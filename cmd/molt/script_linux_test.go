@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"molt": main, "game": main}) }

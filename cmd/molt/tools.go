@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/molt-engine/molt/internal/doctor"
-	"github.com/molt-engine/molt/internal/native"
-	"github.com/molt-engine/molt/internal/output"
-	"github.com/molt-engine/molt/internal/recording"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/session"
-	"github.com/molt-engine/molt/internal/ship"
-	"github.com/molt-engine/molt/internal/starter"
+	"github.com/molt-engine/molt/cmd/molt/internal/doctor"
+	"github.com/molt-engine/molt/cmd/molt/internal/output"
+	"github.com/molt-engine/molt/cmd/molt/internal/session"
+	"github.com/molt-engine/molt/cmd/molt/internal/ship"
+	"github.com/molt-engine/molt/cmd/molt/internal/starter"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/engine/recording"
+	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/nativesys"
 )
 

@@ -16,10 +16,10 @@ import (
 	"io"
 
 	"github.com/molt-engine/molt/ecs"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/textfile"
-	"github.com/molt-engine/molt/internal/typed"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 func core(w *ecs.World) *typed.World { return (*typed.World)(w) }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // code is one start of a generation: its runner, its scripts' state, and its schedule bound to the world.

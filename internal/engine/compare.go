@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/worlddiff"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/ecs/worlddiff"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 // compareRounds is how often each generation runs, in turn with the other.

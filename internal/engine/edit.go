@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/command"
-	"github.com/molt-engine/molt/internal/recording"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/recording"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 // Inspect lets read look at the world between two ticks. It must change nothing, and keep nothing.

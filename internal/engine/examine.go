@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/molt-engine/molt/internal/store"
+import "github.com/molt-engine/molt/internal/ecs/store"
 
 // Examine is Inspect for a reader that may Register the types that it looks for. That can wake dormant data, so it
 // counts as an edit.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // safety is the way back from a fault.

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/molt-engine/molt/internal/command"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/testproject"
+	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
 // lively changes entities, ids, strings, lists, events and a resource on every tick, before trouble strikes.

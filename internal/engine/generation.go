@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/molt-engine/molt/internal/native"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/schedule"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
 // recentGenerations is how many builds Use can return to.

@@ -9,13 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/molt-engine/molt/internal/ecs/hierarchy"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/hierarchy"
-	"github.com/molt-engine/molt/internal/native"
-	"github.com/molt-engine/molt/internal/profiler"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/watch"
+	"github.com/molt-engine/molt/internal/project/watch"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/nativesys"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 type sampler struct {

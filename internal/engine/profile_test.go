@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/profiler"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/systems/profile"
 )
 

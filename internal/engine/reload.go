@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/watch"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/project/watch"
 )
 
 // Reload builds now if anything has changed. It returns nil only if the files, as they are now, are the running code.

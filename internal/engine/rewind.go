@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 var errNoHistory = errors.New("this engine keeps no history")

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/textfile"
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 type scenes struct {

@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/system"
-	"github.com/molt-engine/molt/systems/script"
+	"github.com/molt-engine/molt/internal/systems/lua"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // addScripts compiles the project's scripts and adds them to a generation.
@@ -14,7 +14,7 @@ func (e *Engine) addScripts(ctx context.Context, g *generation) error {
 		return nil
 	}
 	running, _ := ask(e, func() (schedule.Hosted, error) { return e.current.scripts(), nil })
-	scripts, digest, err := script.Build(ctx, g.project, running, e.options.HangTimeout, e.emit)
+	scripts, digest, err := lua.Build(ctx, g.project, running, e.options.HangTimeout, e.emit)
 	if err != nil {
 		return err
 	}

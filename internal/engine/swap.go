@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 // trial is a generation that has yet to complete a tick, and the way back to the one before.

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/engine/recording"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/recording"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/textfile"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 // A recording hashes each tick of a small world, and at least every longestUnhashed ticks of a large one.

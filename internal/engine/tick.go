@@ -3,11 +3,11 @@ package engine
 import (
 	"time"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
 // engineRows are the profile's rows for the engine's own work.

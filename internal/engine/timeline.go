@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 const (

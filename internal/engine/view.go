@@ -6,12 +6,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/native"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
 // View is the engine as of its last tick or command. Nothing in it ever changes.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/molt-engine/molt/internal/textfile"
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 // FileName is the name of a project's optional settings file.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 var (

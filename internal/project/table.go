@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 // document is a parsed molt.toml, and the first fault found in it.

@@ -13,12 +13,12 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/window"
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/render/window"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
 
 var (

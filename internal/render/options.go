@@ -1,8 +1,8 @@
 package render
 
 import (
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // Options describes one picture.

@@ -6,13 +6,13 @@ import (
 	"image"
 	"time"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render/internal/gpu"
 	"github.com/molt-engine/molt/internal/render/internal/prepare"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
 	"github.com/molt-engine/molt/internal/render/internal/text"
 	"github.com/molt-engine/molt/internal/render/internal/texture"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 // Renderer draws snapshots into a picture of its own, offscreen. The OpenGL context in which it was made must be

@@ -6,7 +6,7 @@ import (
 	"image/png"
 	"os"
 
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
 // Screenshot writes the picture from Still to a PNG file.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 func must[T any](value T, err error) T {

@@ -5,8 +5,8 @@ package render
 import (
 	"image"
 
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/window"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/render/window"
 )
 
 // Still returns a picture of a snapshot, 1280 by 720 unless o gives a size. dir and report are as for New. It opens a

@@ -5,8 +5,8 @@ package render
 import (
 	"image"
 
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/window"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/render/window"
 )
 
 // Still returns an error that says how to get a build that can draw.

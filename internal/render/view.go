@@ -3,9 +3,9 @@ package render
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 // View relates the pixels of a picture to the world.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 // Report covers one generation of the code, or its last few ticks.

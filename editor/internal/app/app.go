@@ -16,11 +16,11 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/panels"
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/editor/internal/workbench"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/render"
-	"github.com/molt-engine/molt/internal/window"
+	"github.com/molt-engine/molt/internal/render/window"
 )
 
 const (
@@ -34,7 +34,7 @@ const (
 type App struct {
 	UI      *ui.UI
 	Editor  *panels.Editor
-	Session *session.Session
+	Session *workbench.Session
 
 	window *window.Window
 	title  string
@@ -47,7 +47,7 @@ func Run(ctx context.Context, options engine.Options, afterFrame func(*App)) err
 		return err
 	}
 	// The window goes first, since ending hung code takes a moment.
-	s := session.Open(options)
+	s := workbench.Open(options)
 	defer s.Close()
 	defer w.Close()
 	a := &App{Session: s, window: w}

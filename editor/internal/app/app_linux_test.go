@@ -16,9 +16,9 @@ import (
 	"github.com/molt-engine/molt/editor/internal/app"
 	"github.com/molt-engine/molt/editor/internal/pose"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/testproject"
-	"github.com/molt-engine/molt/internal/window"
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/render/window"
+	"github.com/molt-engine/molt/internal/testing/testproject"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
 
 func TestNoDisplayIsAClearError(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/molt-engine/molt/editor/internal/app"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
 
 // driver works a running editor through the X server, and reads its state between frames.

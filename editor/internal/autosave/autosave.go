@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/molt-engine/molt/internal/textfile"
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 const (

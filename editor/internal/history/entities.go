@@ -3,12 +3,12 @@ package history
 import (
 	"slices"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/command"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // reference is an Entity field, and the scene id that it holds.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/molt-engine/molt/editor/internal/pose"
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/command"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // Quote returns text as a JSON string.

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
 // mostSteps bounds the memory of a long sitting.

@@ -11,10 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/editor/internal/history"
-	"github.com/molt-engine/molt/internal/hierarchy"
-	"github.com/molt-engine/molt/internal/scenefile"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/hierarchy"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 type fataler interface {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // need is a type or field whose value a change holds, and the type that it had then.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/command"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // Tx is an edit in progress. Entities are given by scene id, and an id of "" stands for the resources.

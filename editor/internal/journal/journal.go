@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 // Limits on what is kept. A flood of logs pushes out older logs before any problem.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // rangePixels is how far a drag goes to cross a field's range.

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/molt-engine/molt/editor/internal/number"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 func TestTypedNumbersLoseNothing(t *testing.T) {

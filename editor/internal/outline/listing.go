@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // roomy is the most children that an entity shows before the user has opened it.

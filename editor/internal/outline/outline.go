@@ -6,8 +6,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // promptly is the size of world that is laid out within the frame. A larger one is laid out in the background.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/molt-engine/molt/editor/internal/outline"
-	"github.com/molt-engine/molt/internal/command"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
 type fixture struct {

@@ -8,7 +8,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/molt-engine/molt/editor/internal/history"
-	"github.com/molt-engine/molt/editor/internal/session"
+	"github.com/molt-engine/molt/editor/internal/workbench"
 )
 
 // action is something that a menu offers, and a shortcut may do.
@@ -30,7 +30,7 @@ func hasCode(e *Editor) bool      { return e.View.Generation > 0 }
 func isPlaying(e *Editor) bool    { return e.State.Playing }
 
 var (
-	newScene = action{"New scene", "Ctrl+N", ctrl | imgui.KeyN, nil, func(e *Editor) { e.leave(session.Load("")) }}
+	newScene = action{"New scene", "Ctrl+N", ctrl | imgui.KeyN, nil, func(e *Editor) { e.leave(workbench.Load("")) }}
 	open     = action{"Open…", "Ctrl+O", ctrl | imgui.KeyO, nil, (*Editor).askOpen}
 	save     = action{"Save", "Ctrl+S", ctrl | imgui.KeyS, nil, func(e *Editor) { e.save(nil) }}
 	saveAs   = action{"Save as…", "Ctrl+Shift+S", ctrl | shift | imgui.KeyS, nil, func(e *Editor) { e.askSaveAs(nil) }}

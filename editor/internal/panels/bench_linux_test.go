@@ -12,14 +12,14 @@ import (
 	"github.com/AllenDang/cimgui-go/imguizmo"
 
 	"github.com/molt-engine/molt/editor/internal/panels"
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/testproject"
-	"github.com/molt-engine/molt/internal/xvfbtest"
+	"github.com/molt-engine/molt/internal/testing/testproject"
+	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
 
 // blank stands in for the renderer, whose cost is measured apart.
@@ -47,7 +47,7 @@ MOLT_MODULE(m) { m.startup<start>(); m.update<flicker>(); }
 type subject struct {
 	b       *testing.B
 	ui      *ui.UI
-	session *session.Session
+	session *workbench.Session
 	editor  *panels.Editor
 }
 
@@ -69,11 +69,11 @@ func (s *subject) settle() {
 }
 
 func openSubject(b *testing.B, u *ui.UI, dir string, entities int) *subject {
-	s := &subject{b: b, ui: u, session: session.Open(engine.Options{Dir: dir})}
+	s := &subject{b: b, ui: u, session: workbench.Open(engine.Options{Dir: dir})}
 	s.editor = panels.New(u, s.session, blank{}, panels.ReadSettings(b.TempDir()))
 	b.Cleanup(s.session.Close)
 	b.Cleanup(s.editor.Close)
-	s.session.Set("size", 0, session.Value{Path: "Crowd.size", JSON: fmt.Sprint(entities)})
+	s.session.Set("size", 0, workbench.Value{Path: "Crowd.size", JSON: fmt.Sprint(entities)})
 	s.session.Step()
 	s.settle()
 	s.frame()

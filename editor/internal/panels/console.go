@@ -13,7 +13,7 @@ import (
 	"github.com/molt-engine/molt/editor/internal/codeeditor"
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 var levelColors = [journal.Levels]ui.Color{ui.Ink, ui.Soft, ui.Amber, ui.Red}

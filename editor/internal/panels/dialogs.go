@@ -10,8 +10,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/editor/internal/workbench"
 )
 
 // dialogs shows one question at a time.
@@ -151,7 +151,7 @@ func (e *Editor) askTarget(title, suggestion, own string, write func(path string
 }
 
 func (e *Editor) askOpen() {
-	e.askFile("Open a scene", "Open", "", func(path string) { e.leave(session.Load(path)) })
+	e.askFile("Open a scene", "Open", "", func(path string) { e.leave(workbench.Load(path)) })
 }
 
 func (e *Editor) askPrefab() { e.askFile("Spawn a prefab", "Spawn", "", e.session.SpawnPrefab) }
@@ -160,12 +160,12 @@ func (e *Editor) askExport() {
 	e.askTarget("Save the played world", "played.json", "", e.session.Export)
 }
 
-func (e *Editor) askSaveAs(next session.Next) {
+func (e *Editor) askSaveAs(next workbench.Next) {
 	e.askTarget("Save the scene as", cmp.Or(e.session.Short(e.State.Path), "scene.json"), e.State.Path,
 		func(path string) { e.session.Save(path, next) })
 }
 
-func (e *Editor) save(next session.Next) {
+func (e *Editor) save(next workbench.Next) {
 	if e.State.Path == "" {
 		e.askSaveAs(next)
 	} else {
@@ -174,9 +174,9 @@ func (e *Editor) save(next session.Next) {
 }
 
 // leave does something that ends the scene, once the user has said what becomes of unsaved work.
-func (e *Editor) leave(next session.Next) { e.confirm(next, func() { e.session.Then(next) }) }
+func (e *Editor) leave(next workbench.Next) { e.confirm(next, func() { e.session.Then(next) }) }
 
-func (e *Editor) confirm(afterSave session.Next, withoutSave func()) {
+func (e *Editor) confirm(afterSave workbench.Next, withoutSave func()) {
 	if !e.State.Dirty {
 		withoutSave()
 		return
@@ -187,9 +187,9 @@ func (e *Editor) confirm(afterSave session.Next, withoutSave func()) {
 
 // Quit ends the editor, after asking about unsaved work.
 func (e *Editor) Quit() {
-	e.confirm(session.Quit, func() {
+	e.confirm(workbench.Quit, func() {
 		if e.done = true; e.State.Dirty {
-			e.session.Then(session.Quit)
+			e.session.Then(workbench.Quit)
 		}
 	})
 }

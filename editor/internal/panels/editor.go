@@ -10,14 +10,14 @@ import (
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/outline"
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 // Painter draws the world for the viewport. A render.Renderer is one.
@@ -32,12 +32,12 @@ type Editor struct {
 	Settings Settings
 
 	// These describe the latest frame.
-	State     session.State
+	State     workbench.State
 	View      engine.View
 	Selection []string // scene ids. The inspector shows the last
 
 	ui      *ui.UI
-	session *session.Session
+	session *workbench.Session
 	painter Painter
 	find    store.Locator
 	input   builtin.Input
@@ -57,7 +57,7 @@ type Editor struct {
 }
 
 // New returns the panels of a session. u is the current context.
-func New(u *ui.UI, s *session.Session, painter Painter, settings Settings) *Editor {
+func New(u *ui.UI, s *workbench.Session, painter Painter, settings Settings) *Editor {
 	e := &Editor{Settings: settings, ui: u, session: s, painter: painter}
 	e.dock.restore(settings.Layout)
 	e.profile.tick, e.profile.compareTicks = -1, 120

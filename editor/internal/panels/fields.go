@@ -12,9 +12,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/molt-engine/molt/editor/internal/history"
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // page is how many elements of a list or an array are shown at once.
@@ -55,7 +55,7 @@ func (v value) element(i int) value {
 func (e *Editor) json(v value) string { return string(v.t.AppendJSON(nil, v.bytes, v.heap, &e.find)) }
 
 func (e *Editor) set(v value, gesture history.Gesture, json string) {
-	e.session.Set("Set "+shortName(v.path), gesture, session.Value{ID: v.id, Path: v.path, JSON: json})
+	e.session.Set("Set "+shortName(v.path), gesture, workbench.Value{ID: v.id, Path: v.path, JSON: json})
 }
 
 // showFields shows a whole component or resource.

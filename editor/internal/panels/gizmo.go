@@ -10,10 +10,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/molt-engine/molt/editor/internal/pose"
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 type tool struct {
@@ -139,9 +139,9 @@ func (e *Editor) carry() (list []carried) {
 }
 
 // values returns what the drag has made of each entity's transform. Each turns and grows about its own origin.
-func (g *gizmo) values(operation imguizmo.OPERATION) (values []session.Value) {
+func (g *gizmo) values(operation imguizmo.OPERATION) (values []workbench.Value) {
 	for _, c := range g.carried {
-		v := session.Value{ID: c.id, Path: builtin.TransformType.Name}
+		v := workbench.Value{ID: c.id, Path: builtin.TransformType.Name}
 		switch operation {
 		case imguizmo.TRANSLATE:
 			by := g.matrix.Col(3).Vec3().Sub(pose.Vec(g.pivot.Position))

@@ -12,10 +12,10 @@ import (
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/outline"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/profiler/layout"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 type inspector struct {

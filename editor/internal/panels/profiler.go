@@ -12,7 +12,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 	"github.com/molt-engine/molt/systems/profile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // showResources is the panel of what belongs to no entity: the modules' actions, and the resources.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 func (e *Editor) statusBar() {

@@ -9,9 +9,9 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/profiler/layout"
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/text/layout"
 	"github.com/molt-engine/molt/systems/profile"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/profiler"
-	"github.com/molt-engine/molt/internal/profiler/layout"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 // showTicks plots the length of recent ticks, and lays one out by thread.
@@ -55,7 +55,7 @@ func (e *Editor) plot(recent profiler.Recent, size imgui.Vec2) {
 	}
 	slices.Sort(times)
 	top := max(min(times[len(times)-1]*1.1, times[len(times)*9/10]*3), 1)
-	width := size.X / session.PlottedTicks
+	width := size.X / workbench.PlottedTicks
 	x := func(i int) float32 { return high.X - width*float32(len(times)-i) }
 	y := func(us float64) float32 { return high.Y - size.Y*float32(min(us/top, 1)) }
 	pointed, tip := -1, ""

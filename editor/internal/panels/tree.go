@@ -12,8 +12,8 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/outline"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 const (

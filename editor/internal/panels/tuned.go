@@ -10,8 +10,8 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/editor/internal/session"
 	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/editor/internal/workbench"
 )
 
 // tunedButton opens the list of what has been changed during play, for the user to choose what outlasts it.
@@ -80,5 +80,5 @@ func (e *Editor) labelColor(v value) ui.Color {
 }
 
 func (e *Editor) kept(v value) bool {
-	return slices.Contains(e.State.Tuned, session.Tuned{ID: v.id, Path: v.path, Keep: true})
+	return slices.Contains(e.State.Tuned, workbench.Tuned{ID: v.id, Path: v.path, Keep: true})
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/pose"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 type viewport struct {

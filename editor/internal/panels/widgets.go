@@ -15,10 +15,10 @@ import (
 	"github.com/molt-engine/molt/editor/internal/number"
 	"github.com/molt-engine/molt/editor/internal/pose"
 	"github.com/molt-engine/molt/editor/internal/ui"
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // widgetFor returns what edits a type on one line, or nil for one that unfolds into its parts.

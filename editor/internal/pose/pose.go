@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/schema"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // Vec converts a vector for arithmetic.

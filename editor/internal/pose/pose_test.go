@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/editor/internal/pose"
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/hierarchy"
+	"github.com/molt-engine/molt/internal/ecs/hierarchy"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 func vector(t *rapid.T, low, high float32) (v mgl32.Vec3) {

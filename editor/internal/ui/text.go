@@ -7,7 +7,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/internal/profiler/layout"
+	"github.com/molt-engine/molt/internal/text/layout"
 )
 
 // Text shows one line.

@@ -28,7 +28,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // realDescriptions returns what each compiler makes of the SDK's testdata/types.cpp.

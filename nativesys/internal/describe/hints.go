@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/suggest"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 // hint is one call chained to m.type.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 // group is one call such as m.update, and what is chained to it.

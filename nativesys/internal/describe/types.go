@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/system"
 )
 
 const (

@@ -3,10 +3,10 @@ package plan
 import (
 	"encoding/binary"
 
-	"github.com/molt-engine/molt/internal/arena"
-	"github.com/molt-engine/molt/internal/schedule"
-	"github.com/molt-engine/molt/internal/store"
-	"github.com/molt-engine/molt/internal/system"
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+	"github.com/molt-engine/molt/internal/systems/system"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/nativesys/internal/load"
 )
 

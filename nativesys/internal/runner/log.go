@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"sync/atomic"
 
-	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/molt-engine/molt/internal/arena"
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 	"github.com/molt-engine/molt/nativesys/internal/load"
 )

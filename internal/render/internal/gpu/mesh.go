@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // grid describes a mesh: some faces of the unit cube, each divided into rectangles. Shaders bend it into shape.

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render/internal/prepare"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
 	"github.com/molt-engine/molt/internal/render/internal/text"

@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
-	"github.com/molt-engine/molt/internal/store"
 )
 
 // Line is one line, as the shader reads it.

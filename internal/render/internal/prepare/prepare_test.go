@@ -10,9 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/render/internal/scene"
-	"github.com/molt-engine/molt/internal/schema"
 )
 
 func TestSortIsStable(t *testing.T) {

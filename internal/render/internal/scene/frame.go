@@ -3,9 +3,9 @@
 package scene
 
 import (
-	"github.com/molt-engine/molt/internal/builtin"
-	"github.com/molt-engine/molt/internal/schema"
-	"github.com/molt-engine/molt/internal/store"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // Frame is everything that one tick has to draw. Its slices are borrowed, and are never written.

@@ -3,7 +3,7 @@ package text
 import (
 	"strings"
 
-	"github.com/molt-engine/molt/internal/builtin"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 var (

@@ -1,0 +1,113 @@
+// Package doctor checks that a machine has what Molt needs, and says what to install where it does not.
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/molt-engine/molt/cmd/molt/internal/output"
+	"github.com/molt-engine/molt/internal/render/window"
+	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/text/layout"
+	"github.com/molt-engine/molt/nativesys"
+)
+
+// Report is the state of the machine.
+type Report struct {
+	OK     bool    `json:"ok"` // whether C++ can be built. Only windows need the rest
+	Checks []Check `json:"checks"`
+}
+
+// Check is the state of one thing.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Advice string `json:"advice,omitempty"`
+}
+
+// Examine tries the compiler, the linker, the display and OpenGL. It needs the main goroutine.
+func Examine() Report {
+	compiler, linker := tools()
+	display, openGL := graphics()
+	return Report{compiler.OK && linker.OK, []Check{compiler, linker, display, openGL}}
+}
+
+func install(debian, fedora, arch string) string {
+	return fmt.Sprintf("Debian or Ubuntu: sudo apt install %s\nFedora: sudo dnf install %s\nArch: sudo pacman -S %s",
+		debian, fedora, arch)
+}
+
+func tools() (compiler, linker Check) {
+	compiler.Name, linker.Name = "compiler", "linker"
+	found, err := nativesys.New(native.Options{}).Probe()
+	switch {
+	case err != nil && strings.Contains(err.Error(), "cannot link"):
+		compiler.OK, compiler.Detail = true, "compiles C++20"
+		linker.Detail, linker.Advice = err.Error(), install("binutils", "binutils", "binutils")
+	case err != nil:
+		compiler.Detail, compiler.Advice = err.Error(), install("g++", "gcc-c++", "gcc")
+		linker.Detail = "not tried, as it needs the compiler"
+	default:
+		compiler.OK, linker.OK, linker.Detail = true, true, found.Linker
+		compiler.Detail = fmt.Sprintf("%s %s (%s)", found.Compiler, found.Version, strings.Join(found.Command, " "))
+		if found.Linker != "mold" {
+			linker.Advice = "Reloads are faster with mold.\n" + install("mold", "mold", "mold")
+		}
+	}
+	return compiler, linker
+}
+
+func graphics() (display, openGL Check) {
+	display = Check{Name: "display", OK: window.HasDisplay(), Detail: os.Getenv("DISPLAY")}
+	openGL.Name = "OpenGL"
+	driver, err := window.Probe()
+	if !display.OK || errors.Is(err, window.ErrNoDisplay) {
+		if display.Detail += " does not answer"; !display.OK {
+			display.Detail = "DISPLAY is not set"
+		}
+		display.OK = false
+		display.Advice = "molt run works without one. The editor and --screenshot need a desktop, or xvfb-run.\n" +
+			install("xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb")
+	}
+	switch {
+	case err == nil:
+		openGL.OK, openGL.Detail = true, driver.Version+", "+driver.Renderer
+	case errors.Is(err, window.ErrNotBuilt):
+		openGL.Detail = err.Error()
+		openGL.Advice = "That needs the headers of OpenGL and X11.\n" +
+			install("libgl-dev xorg-dev pkgconf",
+				"mesa-libGL-devel libX{cursor,i,inerama,randr,xf86vm}-devel", "mesa xorg")
+	case !display.OK:
+		openGL.Detail = "not tried, as it needs a display"
+	default:
+		openGL.Detail, openGL.Advice = err.Error(), install("libgl1 libgl1-mesa-dri", "mesa-dri-drivers", "mesa")
+	}
+	return display, openGL
+}
+
+// Text returns the report for a terminal.
+func (r Report) Text(colour bool) string {
+	const indent = "\n               "
+	var text strings.Builder
+	draws := true
+	for _, c := range r.Checks {
+		mark := layout.Green.Paint("ok ", colour)
+		if !c.OK {
+			mark, draws = layout.Red.Paint("no ", colour), false
+		}
+		fmt.Fprintf(&text, "%s  %-9s %s\n", mark, c.Name,
+			strings.ReplaceAll(output.Safe(strings.TrimSpace(c.Detail+"\n"+c.Advice)), "\n", indent))
+	}
+	switch {
+	case !r.OK:
+		text.WriteString("\nMolt cannot build C++ here. A project of Lua scripts alone still runs.")
+	case !draws:
+		text.WriteString("\nMolt can build and run projects here, with no window.")
+	default:
+		text.WriteString("\nMolt has all that it needs.")
+	}
+	return text.String()
+}

@@ -1,0 +1,82 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/molt-engine/molt/cmd/molt/internal/console"
+	"github.com/molt-engine/molt/cmd/molt/internal/gamewindow"
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/event"
+)
+
+// runLive returns when a signal, the console, the window or the game ends the run, and the last reply has been printed.
+func (s *session) runLive(ctx context.Context) {
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	if s.Warmup > 0 {
+		if err := s.warmUp(); !errors.Is(err, engine.ErrInterrupted) {
+			s.printer.Error(err)
+		}
+		if !s.Engine.Paused {
+			s.printer.Error(s.engine.Resume())
+		}
+	}
+	interactive := term.IsTerminal(int(os.Stdin.Fd()))
+	s.printer.Result("ready", s.greeting(interactive))
+	s.engine.Start()
+
+	var helpers sync.WaitGroup
+	helpers.Go(func() {
+		defer end()
+		c := console.Console{Engine: s.engine, Printer: s.printer, Interactive: interactive}
+		c.Serve(ctx, consoleInput(interactive))
+	})
+	helpers.Go(func() {
+		select {
+		case <-s.engine.Quit():
+			end()
+		case <-ctx.Done():
+		}
+		s.engine.Interrupt()
+	})
+	if s.Engine.Viewed {
+		if err := gamewindow.Run(ctx, s.engine, s.title()); err == nil || ctx.Err() != nil {
+			end()
+		} else if s.Shipped {
+			s.check(err)
+			end()
+		} else {
+			s.printer.Event(&event.Error{Message: fmt.Sprintf("The run goes on with no window: %v", err)})
+		}
+	}
+	helpers.Wait()
+}
+
+func (s *session) greeting(interactive bool) string {
+	if s.Shipped {
+		return ""
+	}
+	text := "Running. Save a file to reload it."
+	if _, err := s.engine.Schedule(); err != nil {
+		text = "Waiting for a fix. Save a file to try again."
+	} else if s.Engine.Paused {
+		text = "Paused. Save a file to reload it."
+	}
+	if interactive {
+		text += " Type help for commands; Ctrl-C ends the run."
+	}
+	return text
+}
+
+func (s *session) title() string {
+	dir, _ := filepath.Abs(s.Engine.Dir)
+	return cmp.Or(s.Title, filepath.Base(dir))
+}

@@ -1,0 +1,309 @@
+package scenefile
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
+	"github.com/molt-engine/molt/internal/text/suggest"
+)
+
+var le = binary.LittleEndian
+
+// reader takes entities from a document in two passes, since they may refer to later ones: outline finds their ids
+// and tables, and componentsAt reads their values.
+type reader struct {
+	*document
+	world   *store.Store
+	decoder schema.Decoder
+
+	// saved reports whether the engine itself kept a type, or a "Type.field", dormant. Such data is never refused.
+	saved func(name string) bool
+	// strict, if set, reports whether what is unknown in or about a type is an error rather than dormant.
+	strict func(name string) bool
+
+	entries []entry
+	shapes  map[string]*shape
+	key     []byte
+	alike   map[string]string // known types, by their names without case or namespace
+	heirs   map[string]string // and by their earlier names
+	noticed map[[2]string]bool
+}
+
+// entry is an entity in a document.
+type entry struct {
+	id             []byte // nil if it has none
+	at, components int    // offsets of its id or else of itself, and of its components or else 0
+	shape          *shape
+	entity         store.Entity
+}
+
+// shape is what a list of type names means.
+type shape struct {
+	parts []part
+	table *store.Table
+}
+
+type part struct {
+	name string
+	key  string // what the document calls it, which may be an earlier name
+	id   store.ComponentID
+	typ  *schema.Type // nil if the value stays dormant
+}
+
+func newReader(d *document, s *store.Store, ids schema.IDs) *reader {
+	r := &reader{document: d, world: s, shapes: map[string]*shape{}, noticed: map[[2]string]bool{}}
+	r.saved = func(string) bool { return false }
+	r.decoder = schema.Decoder{Heap: s.Heap(), IDs: ids, Unknown: r.unknownField}
+	return r
+}
+
+func (r *reader) outlineAll(s *scan.Scanner) error {
+	most := r.world.Limits().Entities
+	r.entries = make([]entry, 0, min(r.entities, most))
+	return s.Array(func(i int) error {
+		if i == most {
+			return scan.Errorf(s.Offset(), "there are more than %d entities. Raise limits.entities in molt.toml.", most)
+		}
+		return r.outline(s)
+	})
+}
+
+func (r *reader) outline(s *scan.Scanner) error {
+	e := entry{at: s.Offset()}
+	err := s.Object(func(key []byte, at int) (err error) {
+		switch name := string(key); {
+		case name == "id" && e.id == nil:
+			if e.at = s.Offset(); s.Peek() != '"' {
+				return s.Expected("an id in double quotes")
+			}
+			e.id, err = s.Text()
+		case name == "components" && e.components == 0:
+			e.components = s.Offset()
+			e.shape, err = r.shapeAt(s)
+		case name == "id" || name == "components":
+			err = scan.Duplicate(at, key)
+		default:
+			if _, known := r.world.Component(string(key)); known {
+				return scan.Errorf(at, `%s is a component. Put it inside "components": {...}.`, key)
+			}
+			err = unknownKey("an entity", at, string(key), "id", "components")
+		}
+		return err
+	})
+	if err == nil && e.shape == nil {
+		e.shape, err = r.shapeAt(&scan.Scanner{Data: []byte("{}")})
+	}
+	r.entries = append(r.entries, e)
+	return err
+}
+
+// shapeAt consumes an object of components.
+func (r *reader) shapeAt(s *scan.Scanner) (*shape, error) {
+	start := *s
+	r.key = r.key[:0]
+	err := s.Object(func(key []byte, _ int) error {
+		r.key = append(le.AppendUint32(r.key, uint32(len(key))), key...)
+		return s.Pass()
+	})
+	if known := r.shapes[string(r.key)]; known != nil || err != nil {
+		return known, err
+	}
+	parts, err := r.partsAt(start, "component")
+	if err != nil {
+		return nil, err
+	}
+	var ids []store.ComponentID
+	for _, p := range parts {
+		if p.typ != nil {
+			ids = append(ids, p.id)
+		}
+	}
+	found := &shape{parts: parts}
+	r.shapes[string(r.key)] = found
+	found.table, err = r.world.TableOf(ids)
+	return found, err
+}
+
+// partsAt works out which type each key of an object means.
+func (r *reader) partsAt(s scan.Scanner, role string) ([]part, error) {
+	var members []member
+	present := map[string]bool{}
+	err := s.Object(func(key []byte, at int) error {
+		if present[string(key)] {
+			return scan.Duplicate(at, key)
+		}
+		members, present[string(key)] = append(members, member{key: string(key), at: at}), true
+		return s.Skip(MaxNesting)
+	})
+	parts := make([]part, len(members))
+	for i := 0; i < len(members) && err == nil; i++ {
+		parts[i], err = r.partNamed(members[i], role, present)
+	}
+	return parts, err
+}
+
+func (r *reader) partNamed(m member, role string, present map[string]bool) (part, error) {
+	name := m.key
+	if _, known := r.world.Component(name); !known {
+		r.indexTypes()
+		if heir := r.heirs[name]; heir != "" && !present[heir] {
+			name, present[heir] = heir, true
+		}
+	}
+	if id, known := r.world.Component(name); known {
+		return part{name, m.key, id, r.world.Type(id)}, nil
+	}
+	unknown := func() string { return fmt.Sprintf("no code knows the %s %s", role, scan.Quote(name)) }
+	hint := func() string { return suggest.Hint(name, r.world.TypeNames()) }
+	if alike := r.alike[plainName(name)]; alike != "" && !present[alike] && !r.saved(name) {
+		return part{}, scan.Errorf(m.at, "%s. Did you mean %s?", unknown(), alike)
+	}
+	if r.strict != nil && r.strict(name) {
+		return part{}, scan.Errorf(m.at, "%s.%s", unknown(), hint())
+	}
+	r.noticeOnce(m.at, "", name, func() string { return unknown() + ", so it is kept dormant." + hint() })
+	return part{name: name}, nil
+}
+
+func plainName(name string) string { return strings.ToLower(name[strings.LastIndexByte(name, ':')+1:]) }
+
+func (r *reader) indexTypes() {
+	if r.alike != nil {
+		return
+	}
+	r.alike, r.heirs = map[string]string{}, map[string]string{}
+	for _, name := range slices.Backward(r.world.TypeNames()) {
+		r.alike[plainName(name)] = name
+		id, _ := r.world.Component(name)
+		for _, earlier := range r.world.Type(id).Was {
+			r.heirs[earlier] = name
+		}
+	}
+}
+
+func (r *reader) noticeOnce(at int, owner, key string, say func() string) {
+	if topic := [2]string{owner, key}; !r.noticed[topic] && len(r.notices) <= mostNotices {
+		r.noticed[topic] = true
+		r.notice(at, say)
+	}
+}
+
+func (r *reader) unknownField(at int, owner *schema.Type, key string) {
+	r.noticeOnce(at, owner.Name, key, func() string {
+		if owner.Kind == schema.Array {
+			return fmt.Sprintf("%s has room for %d elements, so the rest are kept dormant.", owner.Name, owner.Len)
+		}
+		if name := strings.TrimRight(key, "~"); owner.Field(name) != nil {
+			return fmt.Sprintf("%s.%s has a value from an earlier layout, which is kept dormant.", owner.Name, name)
+		}
+		return fmt.Sprintf("%s has no field %s, so it is kept dormant.%s",
+			owner.Name, scan.Quote(key), suggest.Hint(key, owner.FieldNames()))
+	})
+}
+
+// componentsAt reads the object at an offset. room returns the default value that a known part is read over, and keep
+// takes any dormant data.
+func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, keep func(name, json string)) error {
+	if len(parts) == 0 {
+		return nil
+	}
+	s, i := r.at(at), 0
+	return s.Object(func([]byte, int) (err error) {
+		p, dormant := &parts[i], ""
+		if i++; p.typ == nil {
+			dormant, err = schema.ReadDormant(s)
+		} else {
+			dormant, err = r.value(p, room(p), s)
+		}
+		if dormant != "" {
+			keep(p.name, dormant)
+		}
+		return err
+	})
+}
+
+func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
+	t, start := p.typ, s.Offset()
+	r.decoder.Lenient = r.strict == nil || !r.strict(t.Name)
+	dormant, err := r.decoder.Decode(t, value, s)
+	if err == nil {
+		return dormant, nil
+	}
+	mistake, ok := errors.AsType[*scan.Error](err)
+	if !ok {
+		return "", scan.Errorf(start, "%s: %v", t.Name, err)
+	}
+	field := mistake.Path
+	if end := strings.IndexAny(field, ".["); end >= 0 {
+		field = field[:end]
+	} else if field == "" {
+		key, _ := r.at(mistake.Offset).Text()
+		field = string(key)
+	}
+	if err = under(t.Name, err); !r.saved(p.key) && !r.saved(p.key+"."+field) {
+		return "", err
+	}
+	s.Pos = start
+	whole, unreadable := schema.ReadDormant(s)
+	if unreadable != nil {
+		return "", unreadable
+	}
+	r.noticeOnce(mistake.Offset, t.Name, "."+field, func() string {
+		return err.Error() + " It was saved dormant, so it is converted as in a reload."
+	})
+	return t.Wake(value, r.world.Heap(), r.decoder.IDs, whole)
+}
+
+func (r *reader) duplicateID(first, second *entry) error {
+	return scan.Errorf(second.at, "two entities have the id %s%s. Give each its own.",
+		scan.Quote(string(second.id)), r.firstAt(first.at))
+}
+
+func (r *reader) firstAt(offset int) string {
+	if r.name == "" {
+		return ""
+	}
+	return ", the first at " + strings.TrimSuffix(r.place(offset), ": ")
+}
+
+// knownIDs lists ids for a suggestion, and is content with the first so many.
+func (r *reader) knownIDs() []string {
+	var ids []string
+	for _, e := range r.entries[:min(len(r.entries), 100_000)] {
+		if e.id != nil {
+			ids = append(ids, string(e.id))
+		}
+	}
+	return ids
+}
+
+// findCycle returns an error that names a cycle of parents. parentOf maps the index of an entry to its parent's, or
+// to -1.
+func (r *reader) findCycle(parentOf func(int) int) error {
+	walks := make([]int32, len(r.entries))
+	for first := range r.entries {
+		i := first
+		for ; i >= 0 && walks[i] == 0; i = parentOf(i) {
+			walks[i] = int32(first + 1)
+		}
+		if i < 0 || walks[i] != int32(first+1) {
+			continue
+		}
+		const most = 8
+		chain := []string{scan.Quote(string(r.entries[i].id))}
+		for j := parentOf(i); j != i && len(chain) <= most; j = parentOf(j) {
+			if chain = append(chain, scan.Quote(string(r.entries[j].id))); len(chain) > most {
+				chain[most] = "..."
+			}
+		}
+		return scan.Errorf(r.entries[i].at, "molt::Parent forms a cycle: %s -> %s. Remove one of these parents.",
+			strings.Join(chain, " -> "), chain[0])
+	}
+	return nil
+}

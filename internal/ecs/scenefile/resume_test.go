@@ -1,0 +1,97 @@
+package scenefile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+)
+
+// state is everything about a world that a later tick can depend on.
+func state(s *store.Store) string {
+	text := fmt.Sprintln(s.Hash(), s.Tick, s.Seed, s.Slots(), s.Free())
+	for _, t := range s.Tables() {
+		for _, e := range t.Entities() {
+			text += fmt.Sprintf("%x %s\n", e, AppendEntity(nil, s, e))
+		}
+	}
+	for _, c := range s.Cells() {
+		text += fmt.Sprintf("%s %s\n", c.Name, c.Type.AppendJSON(nil, c.Read(), s.Heap(), nil))
+	}
+	return text
+}
+
+func changeAtRandom(t *rapid.T, s *store.Store) {
+	pick := func() store.Entity { return s.InSlot(rapid.IntRange(0, s.Slots()-1).Draw(t, "slot")) }
+	name := rapid.SampledFrom([]string{"Position", "Follow", "Player"}).Draw(t, "type")
+	id, _ := s.Component(name)
+	switch e := pick(); rapid.IntRange(0, 9).Draw(t, "change") {
+	case 0, 1, 2:
+		_, err := ReadEntity(s, []byte(`{"`+name+`": {}}`))
+		must(t, err)
+	case 3:
+		must(t, s.Despawn(e))
+	case 4:
+		must(t, s.Add(e, id, nil))
+	case 5:
+		must(t, s.Remove(e, id))
+	case 6:
+		if e != 0 {
+			_ = s.SetID(e, rapid.StringMatching(`[ab]|e[1-6](g2)?_?`).Draw(t, "id")) // it may be taken
+		}
+	case 7:
+		id, _ = s.Component("Follow")
+		if value, ok := s.Write(e, id); ok {
+			json := fmt.Appendf(nil, `{"target": %d, "others": [%d]}`, pick(), pick())
+			must(t, follow.DecodeJSON(value, s.Heap(), nil, json))
+		}
+	case 8:
+		le.PutUint64(s.Cell("Score").Write()[8:], uint64(e))
+	case 9:
+		s.Tick, s.Seed = s.Tick+1, rapid.Uint64().Draw(t, "seed")
+	}
+}
+
+func TestLoadedWorldIsTheSavedOne(t *testing.T) {
+	a, b := newWorld(t), newWorld(t)
+	rapid.Check(t, func(t *rapid.T) {
+		a.Seed, b.Seed = 0, 0
+		load(t, a, rapid.SampledFrom([]string{
+			"{}",
+			`{"entities": [{"id": "e2g65535"}, {"id": "first"}, {"id": "third"}, {"id": "e6"}]}`,
+		}).Draw(t, "start"))
+		for range rapid.IntRange(0, 60).Draw(t, "changes") {
+			changeAtRandom(t, a)
+		}
+		text := saved(t, a)
+		wantText(t, load(t, b, text), "")
+		wantText(t, state(b), state(a))
+		wantText(t, saved(t, b), text)
+	})
+}
+
+func TestEditedSceneUsesWhatFitsOfItsResume(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, strings.NewReplacer(
+		`{"id": "ball", `, `{"id": "new"}, {"id": "e7"}, {"id": "renamed", `,
+		`"ball"}`, `null}`,
+		`"leader": null`, `"leader": "new"`,
+	).Replace(fixture(t)))
+	wantParts(t, saved(t, s), `"leader": "new"`, `"free": "3g2 6g3"`, ` 5-4"`, `"paddle": "e2g4"`)
+	if pending, _, _ := s.Pending(s.Cell("added")); len(pending) > 0 {
+		t.Errorf("the event for ball went to %s", s.ID(pending[0]))
+	}
+
+	for _, resume := range []string{
+		`7`, `{"slots": 1e18, "free": "1-999999999999"}`, `{"slots": 3, "free": "0 1 1 2g0 x", "rows": 4}`,
+		`{"ids": {"a": "e99999999"}, "dead": [["a", "Position", "x", 9], 1],
+			"cells": {"added": 3, "Score": {"points": 1}}}`,
+	} {
+		notices := load(t, s, `{"entities": [{"id": "a", "components": {"Position": [0, 2]}}], "resume": `+resume+`}`)
+		wantParts(t, notices, "damaged and ignored")
+		wantParts(t, saved(t, s), `"Position": {"x": 0, "y": 2}`, `"points": 0`)
+	}
+}

@@ -1,0 +1,200 @@
+package scenefile
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
+)
+
+// The functions in this file add entities at once, so no commands may be queued. After an error they have added none.
+
+// Spawn adds the entities of a scene to a world, under fresh ids, and returns them in the scene's order. A reference
+// is to the new copy of an entity of the scene, or else to an entity that was given that id in the world. Resources and
+// the tick are ignored.
+func Spawn(name string, data []byte, s *store.Store) ([]store.Entity, error) {
+	return spawnFrom(name, data, s, func(p *spawner) error {
+		top, err := p.header()
+		if err != nil || top.entities == 0 {
+			return err
+		}
+		dormant := p.readResume(top.resume).dormant
+		p.prefab, p.saved = true, func(name string) bool { return dormant[name] }
+		return p.outlineAll(p.at(top.entities))
+	})
+}
+
+// ReadEntity adds one entity, given as AppendEntity writes it or as just its components. An unknown type or field is
+// an error, unless the world has had dormant data of that type.
+func ReadEntity(s *store.Store, data []byte) (store.Entity, error) {
+	entities, err := spawnFrom("", data, s, func(p *spawner) (err error) {
+		p.strict = func(name string) bool { return !slices.Contains(s.DormantTypes(), name) }
+		p.saved = func(name string) bool {
+			_, known := s.Component(name)
+			return !known && !p.strict(name)
+		}
+		if !slices.ContainsFunc(p.members, func(m member) bool { return m.key == "id" || m.key == "components" }) {
+			p.entries = []entry{{components: p.at(0).Offset()}}
+			p.entries[0].shape, err = p.shapeAt(p.at(0))
+			return err
+		}
+		return p.outline(p.at(0))
+	})
+	if err != nil {
+		return 0, err
+	}
+	return entities[0], nil
+}
+
+// ReadEntities brings back a JSON array of what AppendEntity wrote. They keep their ids, and may refer to each other
+// and to the world. The code may have changed since, so values convert as in a reload: what does not fit stays
+// dormant, and a reference to no entity becomes null.
+func ReadEntities(s *store.Store, data []byte) ([]store.Entity, error) {
+	return spawnFrom("", data, s, func(p *spawner) error {
+		p.saved = func(string) bool { return true }
+		return p.outlineAll(p.at(0))
+	})
+}
+
+// spawner reads every value aside before it adds an entity, so that a mistake needs no snapshot to undo.
+type spawner struct {
+	*reader
+	prefab bool
+	named  map[string]int
+	staged [][]staged // by entry
+}
+
+type staged struct {
+	id      store.ComponentID
+	value   []byte // nil for dormant data
+	name    string
+	dormant string
+}
+
+func spawnFrom(name string, data []byte, s *store.Store, outline func(*spawner) error) ([]store.Entity, error) {
+	d, err := open(name, data)
+	if err != nil {
+		return nil, err
+	}
+	p := &spawner{named: map[string]int{}}
+	p.reader = newReader(d, s, p)
+	used := len(s.Heap().Used())
+	for _, step := range []func(*spawner) error{outline, (*spawner).foreseeIDs, (*spawner).stage} {
+		if err := step(p); err != nil {
+			s.Heap().Truncate(used)
+			return nil, d.locate(err)
+		}
+	}
+	entities, err := p.commit()
+	return entities, d.locate(err)
+}
+
+func (p *spawner) foreseeIDs() error {
+	s := p.world
+	if most := s.Limits().Entities; len(p.entries) > most-s.Len() {
+		return scan.Errorf(0, "the world would have more than %d entities. Raise limits.entities in molt.toml.", most)
+	}
+	free := s.Free()
+	for i := range p.entries {
+		e := &p.entries[i]
+		if e.entity = store.MakeEntity(s.Slots()+i-len(free), 1); i < len(free) {
+			e.entity = free[len(free)-1-i]
+		}
+		if e.id == nil {
+			continue
+		}
+		if first, taken := p.named[string(e.id)]; taken {
+			return p.duplicateID(&p.entries[first], e)
+		}
+		if p.named[string(e.id)] = i; p.prefab {
+			continue
+		}
+		if _, taken := s.Lookup(string(e.id)); taken {
+			return scan.Errorf(e.at, "there is already an entity with the id %s. Choose another, or leave it out.",
+				scan.Quote(string(e.id)))
+		}
+	}
+	return nil
+}
+
+// AppendID implements schema.IDs.
+func (p *spawner) AppendID(dst []byte, entity uint64) ([]byte, bool) {
+	return p.world.AppendID(dst, entity)
+}
+
+// Lookup implements schema.IDs. An id that the engine made means nothing outside its own world, so a prefab cannot
+// reach one.
+func (p *spawner) Lookup(id string) (uint64, bool) {
+	if i, ok := p.named[id]; ok {
+		return uint64(p.entries[i].entity), true
+	}
+	if _, generated := store.ParseID(id); generated && p.prefab {
+		return 0, false
+	}
+	return p.world.Lookup(id)
+}
+
+// KnownIDs lets the decoder suggest an id.
+func (p *spawner) KnownIDs() []string { return p.knownIDs() }
+
+func (p *spawner) stage() error {
+	p.staged = make([][]staged, len(p.entries))
+	indexOf, parents := map[store.Entity]int{}, make([]store.Entity, len(p.entries))
+	for i := range p.entries {
+		e, values := &p.entries[i], map[*part][]byte{}
+		indexOf[e.entity] = i + 1
+		for j := range e.shape.parts {
+			if part := &e.shape.parts[j]; part.typ != nil {
+				values[part] = make([]byte, part.typ.Size)
+				if err := part.typ.SetDefault(values[part], p.world.Heap()); err != nil {
+					return err
+				}
+				p.staged[i] = append(p.staged[i], staged{id: part.id, value: values[part], name: part.name})
+			}
+		}
+		err := p.componentsAt(e.components, e.shape.parts, func(part *part) []byte { return values[part] },
+			func(name, json string) { p.staged[i] = append(p.staged[i], staged{name: name, dormant: json}) })
+		if err != nil {
+			return err
+		}
+		for _, v := range p.staged[i] {
+			if v.name == builtin.ParentType.Name && v.value != nil {
+				parents[i] = store.Entity(le.Uint64(v.value))
+			}
+		}
+	}
+	return p.findCycle(func(i int) int { return indexOf[parents[i]] - 1 })
+}
+
+func (p *spawner) commit() ([]store.Entity, error) {
+	s := p.world
+	if err := p.reserveRows(); err != nil {
+		return nil, err
+	}
+	entities := make([]store.Entity, len(p.entries))
+	for i, e := range p.entries {
+		var err error
+		if entities[i], err = s.Spawn(e.shape.table); err != nil {
+			for _, made := range p.entries[:i+1] {
+				err = errors.Join(err, s.Despawn(made.entity))
+			}
+			return nil, err
+		}
+	}
+	for i, e := range p.entries {
+		for _, v := range p.staged[i] {
+			if v.value == nil {
+				s.SetDormant(e.entity, v.name, v.dormant)
+			} else {
+				value, _ := s.Write(e.entity, v.id)
+				copy(value, v.value)
+			}
+		}
+		if e.id != nil && !p.prefab && s.ID(e.entity) != string(e.id) {
+			s.ForceID(e.entity, string(e.id))
+		}
+	}
+	return entities, nil
+}

@@ -1,0 +1,70 @@
+package scenefile
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+)
+
+func TestEachCopyOfAPrefabRefersToItself(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, fixture(t))
+	const prefab = `{"tick": 7, "resources": {"Score": {"points": 1}}, "entities": [
+		{"id": "e5", "components": {"Follow": {"target": "ball", "others": ["paddle"]}}},
+		{"id": "ball", "components": {"molt::Parent": {"entity": "e5"}}}]}`
+	for range 2 { // the second outruns the free list
+		made, err := Spawn("prefab.json", []byte(prefab), s)
+		must(t, err)
+		wantParts(t, get(s, s.ID(made[0])), fmt.Sprintf(`{"target": %q, "others": ["paddle"]}`, s.ID(made[1])))
+		if s.ParentOf(made[1]) != made[0] || s.Named(made[1]) {
+			t.Errorf("the child is %s", get(s, s.ID(made[1])))
+		}
+	}
+	wantParts(t, saved(t, s), `"tick": 120`, `"points": 9007199254740993`)
+}
+
+func TestBadEntitiesAddNothing(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, fixture(t))
+	for prefab, want := range map[string]string{
+		`{"entities": [{}, {"components": {"Follow": {"target": "e5"}}}]}`:             "prefab.json:1:56: Follow",
+		`{"entities": [{"id": "a", "components": {"molt::Parent": {"entity": "a"}}}]}`: "cycle",
+	} {
+		_, err := Spawn("prefab.json", []byte(prefab), s)
+		wantParts(t, fmt.Sprint(err), want)
+	}
+	for entity, want := range map[string]string{
+		`{"Velocty": {}}`:         "Did you mean Velocity?",
+		`{"Velocity": {"xx": 1}}`: "Did you mean x?",
+		`{"id": "ball"}`:          "already an entity",
+		`[]`:                      "expected an object",
+		`{"Player": {}`:           "the end of the text",
+	} {
+		_, err := ReadEntity(s, []byte(entity))
+		wantParts(t, fmt.Sprint(err), want)
+	}
+	wantText(t, saved(t, s), fixture(t))
+}
+
+func TestDeletedEntitiesComeBackUnderTheirIDs(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, fixture(t))
+	remove := func(id string) string {
+		text := get(s, id)
+		e, _ := s.Lookup(id)
+		must(t, s.Despawn(store.Entity(e)))
+		return text
+	}
+	both := "[" + remove("ball") + ", " + remove("e4g2") + "]"
+	_, err := ReadEntity(s, []byte(`{"Position": [1, 2]}`))
+	must(t, err)
+	_, err = ReadEntities(s, []byte(both))
+	must(t, err)
+	wantText(t, "["+get(s, "ball")+", "+get(s, "e4g2")+"]", both)
+
+	paddle := remove("paddle")
+	_, err = ReadEntity(s, []byte(paddle))
+	must(t, err)
+	wantText(t, get(s, "paddle"), paddle)
+}

@@ -1,0 +1,195 @@
+// Package store holds a world's data in shared memory: archetype tables with one column for each component, an index
+// of generational entities, and single values called cells. Everything is addressed by run-time id.
+//
+// One goroutine owns a Store. A Snapshot is immutable, and any goroutine may read it.
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+// Limits bounds a world. A zero field takes its default.
+type Limits struct {
+	Entities int // alive at once
+	Memory   int // bytes of columns. The index may take half as much again, and strings and lists a quarter
+	Commands int // bytes queued between two flushes
+}
+
+// ErrMemory is the refusal to grow a world past Limits.Memory.
+var ErrMemory = errors.New("the world has outgrown its memory. Raise limits.memory in molt.toml")
+
+// Header is molt_world in molt/abi.h, at offset 0 of the arena.
+type Header struct {
+	Index, Slots       uint64
+	FreeIDs, FreeCount uint64
+	SpawnRoom          uint64
+	Tick, Seed         uint64
+	Elapsed            float64
+	Dt                 float32
+	_                  uint32
+}
+
+// Layout says where each region of the arena is. An inaccessible page lies between each and the next.
+type Layout struct {
+	Size     int
+	Meta     arena.Block // the header, the index, tables' entities and plans: read-only to a runner
+	Columns  arena.Block
+	Heap     arena.Block
+	Commands arena.Block // a molt_commands and its records
+	HeapTop  int         // the offset of the count of heap bytes in use
+}
+
+// Store is a world.
+type Store struct {
+	Tick uint64 // ticks completed
+	Seed uint64
+
+	limits        Limits
+	layout        Layout
+	arena         *arena.Arena
+	meta, columns *arena.Allocator
+	heap          *schema.Heap
+
+	entityIndex
+	catalogState
+	tableSet
+	cellSet
+	commandState
+	sceneIDs
+	dormant  *dormantSet
+	reserved []arena.Block
+
+	// clock orders writes: whatever has a stamp at or after a Mark has changed since.
+	clock   uint64
+	written []*Query
+	history
+	tidiness
+}
+
+// New returns an empty world that knows the built-in components.
+func New(limits Limits) (*Store, error) {
+	limits = fitLimits(limits)
+	layout := layOut(limits)
+	shared, err := arena.New("molt-world", layout.Size)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{limits: limits, layout: layout, arena: shared, clock: 1, dormant: &dormantSet{}}
+	s.meta = shared.Allocator(arena.Block{Offset: arena.PageSize, Size: layout.Meta.Size - arena.PageSize})
+	s.columns = shared.Allocator(layout.Columns)
+	s.heap = schema.HeapOver(shared.Bytes(layout.Heap), arena.At[uint64](shared, layout.HeapTop))
+	s.pool = &pool{}
+	s.names = &nameSet{}
+	s.initCommands()
+	s.initTables()
+	s.byName, s.byHash, s.cellNamed = map[string]ComponentID{}, map[uint64]ComponentID{}, map[string]*Cell{}
+	err = errors.Join(s.guard(), s.SetSlots(1, nil))
+	for _, t := range builtin.Components {
+		_, registered := s.Register(t)
+		err = errors.Join(err, registered)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.parent = s.byName[builtin.ParentType.Name]
+	return s, nil
+}
+
+// fitLimits fills in defaults, and shrinks the reservation to fit under `ulimit -v`.
+func fitLimits(l Limits) Limits {
+	l.Entities = min(cmp.Or(l.Entities, 50_000_000), 1<<rowBits-1)
+	l.Memory, l.Commands = cmp.Or(l.Memory, 8<<30), cmp.Or(l.Commands, 512<<20)
+	const goAndThreads = 2560 << 20
+	room := max(arena.AddressSpace()-goAndThreads, 128<<20) / 2 // the other half is for snapshots
+	l.Commands = arena.RoundUp(min(l.Commands, room/8))
+	l.Memory = arena.RoundUp(max(min(l.Memory, room/2), 1<<20))
+	return l
+}
+
+func layOut(limits Limits) Layout {
+	var l Layout
+	next := func(size int) arena.Block {
+		region := arena.Block{Offset: l.Size, Size: arena.RoundUp(size)}
+		l.Size = region.End() + arena.PageSize
+		return region
+	}
+	l.Meta, l.Columns = next(limits.Memory/2+4<<20), next(limits.Memory)
+	l.Heap, l.Commands = next(limits.Memory/4), next(limits.Commands+commandsStart)
+	l.HeapTop = l.Commands.Offset + commandsStart/2
+	return l
+}
+
+// Gaps lists the pages between the regions.
+func (l Layout) Gaps() []arena.Block {
+	var gaps []arena.Block
+	for _, region := range []arena.Block{l.Meta, l.Columns, l.Heap, l.Commands} {
+		gaps = append(gaps, arena.Block{Offset: region.End(), Size: arena.PageSize})
+	}
+	return gaps
+}
+
+func (s *Store) guard() error {
+	for _, gap := range s.layout.Gaps() {
+		if err := s.arena.Protect(gap, false); err != nil {
+			return fmt.Errorf("cannot protect the world's memory: %w", err)
+		}
+	}
+	return nil
+}
+
+// Close frees the world. Its snapshots stay readable.
+func (s *Store) Close() { s.arena.Close() }
+
+// Arena is the world's memory.
+func (s *Store) Arena() *arena.Arena { return s.arena }
+
+// Layout says how that memory is divided.
+func (s *Store) Layout() Layout { return s.layout }
+
+// Limits returns the limits in force.
+func (s *Store) Limits() Limits { return s.limits }
+
+// Meta allocates in the region that a runner can only read.
+func (s *Store) Meta() *arena.Allocator { return s.meta }
+
+// ColumnsEnd is the offset past every column and cell.
+func (s *Store) ColumnsEnd() int { return s.columns.Top() }
+
+// Heap holds the contents of the world's strings and lists.
+func (s *Store) Heap() *schema.Heap { return s.heap }
+
+// Publish writes the header that native code reads.
+func (s *Store) Publish(tickRate float64) {
+	*arena.At[Header](s.arena, 0) = Header{
+		Index: uint64(s.indexBlock.Offset), Slots: uint64(len(s.index)),
+		FreeIDs: uint64(s.freeBlock.Offset), FreeCount: uint64(len(s.free)),
+		SpawnRoom: uint64(max(s.limits.Entities-s.alive, 0)),
+		Tick:      s.Tick, Seed: s.Seed, Elapsed: float64(s.Tick) / tickRate, Dt: float32(1 / tickRate),
+	}
+}
+
+// Mark returns a moment in the order of writes, for ChangedSince.
+func (s *Store) Mark() uint64 {
+	s.stampWrites()
+	s.clock++
+	return s.clock
+}
+
+// Moment changes with each Mark. Within one moment, saying a second time that something is written adds nothing.
+func (s *Store) Moment() uint64 { return s.clock }
+
+// Clear empties the world: no entities, no dormant data, tick 0, and every cell at its default. Types stay.
+func (s *Store) Clear() error {
+	s.emptyTables()
+	s.heap.Truncate(0)
+	s.Tick, s.dormant, s.names, s.byID = 0, &dormantSet{}, &nameSet{}, nil
+	s.forgetShadows()
+	return errors.Join(s.SetSlots(1, nil), s.resetCells())
+}

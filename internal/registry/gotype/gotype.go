@@ -1,0 +1,162 @@
+// Package gotype derives schemas from Go types.
+package gotype
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+// derived maps a reflect.Type to its *schema.Type, which depends on nothing else.
+var derived sync.Map
+
+var numbers = map[reflect.Kind]schema.Kind{
+	reflect.Bool: schema.Bool, reflect.Float32: schema.Float32, reflect.Float64: schema.Float64,
+	reflect.Int8: schema.Int8, reflect.Int16: schema.Int16, reflect.Int32: schema.Int32, reflect.Int64: schema.Int64,
+	reflect.Uint8: schema.Uint8, reflect.Uint16: schema.Uint16, reflect.Uint32: schema.Uint32,
+	reflect.Uint64: schema.Uint64,
+}
+
+var refusals = map[reflect.Kind]string{
+	reflect.String:  "whose text is on the Go heap. Use ecs.String",
+	reflect.Slice:   "whose elements are on the Go heap. Use ecs.List, or an array",
+	reflect.Map:     "whose entries are on the Go heap. Use an ecs.List of pairs",
+	reflect.Pointer: "and an address cannot be saved. Use ecs.Entity, or the value itself",
+	reflect.Interface: "whose value is on the Go heap. " +
+		"Use a component for each kind, with ecs.String and ecs.List for what varies in size",
+	reflect.Int:        "whose size depends on the machine. Use int32, which is C++'s int, or int64",
+	reflect.Uint:       "whose size depends on the machine. Use uint32, which is C++'s unsigned, or uint64",
+	reflect.Complex64:  "which C++ and scenes do not have. Use ecs.Vec2",
+	reflect.Complex128: "which C++ and scenes do not have. Use two float64 fields",
+}
+
+// Struct returns the schema of a component, resource or event.
+func Struct(t reflect.Type) (*schema.Type, error) {
+	switch {
+	case t == nil:
+		return nil, errors.New("nil is not a component")
+	case t.Kind() == reflect.Pointer:
+		return nil, fmt.Errorf("%v is a pointer. Give the %v itself", t, t.Elem())
+	case t.Kind() != reflect.Struct || isRef(t, "String") || isRef(t, "List"):
+		return nil, fmt.Errorf("%v cannot be a component, resource or event. Make it a field of a struct", t)
+	case Name(t) == "":
+		return nil, fmt.Errorf("%v has no name. Declare it as a type", t)
+	}
+	return Of(t)
+}
+
+// Of returns the schema of any type that a field can have. Its default is all zeros, unless it is built in.
+func Of(t reflect.Type) (*schema.Type, error) {
+	if known, ok := derived.Load(t); ok {
+		return known.(*schema.Type), nil
+	}
+	s, err := derive(t, cmp.Or(bareName(t), t.String()))
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	known, _ := derived.LoadOrStore(t, s)
+	return known.(*schema.Type), nil
+}
+
+// Declare returns the schema of a struct, with the value as its default unless that is all zeros.
+func Declare(value any) (*schema.Type, error) {
+	s, err := Struct(reflect.TypeOf(value))
+	if err != nil || reflect.ValueOf(value).IsZero() {
+		return s, err
+	}
+	declared := &schema.Type{
+		Name: s.Name, Kind: s.Kind, Size: s.Size, Align: s.Align, Fields: s.Fields, Was: s.Was,
+		Default: slices.Clone(Bytes(value, s.Size)),
+	}
+	if _, err := declared.HeapBytes(declared.Default, nil); err != nil {
+		return nil, fmt.Errorf("the default of %s holds a world's string or list. Leave that empty", s.Name)
+	}
+	return declared, nil
+}
+
+func derive(t reflect.Type, path string) (*schema.Type, error) {
+	switch kind := t.Kind(); {
+	case Is(t, "ecs", "Entity"):
+		return schema.Primitive(schema.Entity), nil
+	case isRef(t, "String"):
+		return schema.Primitive(schema.String), nil
+	case numbers[kind] != 0:
+		return schema.Primitive(numbers[kind]), nil
+	case isRef(t, "List"):
+		elem, err := derive(Argument(t), path+"[]")
+		if err != nil {
+			return nil, err
+		}
+		return schema.ListOf(elem), nil
+	case kind == reflect.Array:
+		elem, err := derive(t.Elem(), path+"[]")
+		if err != nil {
+			return nil, err
+		}
+		return schema.ArrayOf(elem, t.Len()), nil
+	case kind == reflect.Struct:
+		return deriveStruct(t, path)
+	default:
+		return nil, fmt.Errorf("%s is %v, %s", path, t,
+			cmp.Or(refusals[kind], "which cannot be saved. Keep it outside the world"))
+	}
+}
+
+func deriveStruct(t reflect.Type, path string) (*schema.Type, error) {
+	s := &schema.Type{Name: Name(t), Kind: schema.Struct, Size: int(t.Size()), Align: t.Align()}
+	for f := range t.Fields() {
+		inner, err := derive(f.Type, path+"."+f.Name)
+		if err != nil {
+			return nil, err
+		}
+		name, was, err := parseTag(f)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s.%s %w", path, f.Name, err)
+		case f.Name == "_":
+			s.Was = append(s.Was, was...)
+		case f.Type.Size() > 0:
+			s.Fields = append(s.Fields,
+				schema.Field{Name: cmp.Or(name, SnakeCase(f.Name)), Offset: int(f.Offset), Type: inner, Was: was})
+		}
+	}
+	at := slices.IndexFunc(builtin.All, func(b *schema.Type) bool { return b.Name == s.Name })
+	if at < 0 {
+		return s, nil
+	}
+	return builtin.All[at], Check(builtin.All[at], s)
+}
+
+// Check returns an error that names the field unless a Go type fits the layout that its name already has.
+func Check(known, goType *schema.Type) error {
+	if difference := schema.MismatchBytes(known, goType); difference != "" {
+		return fmt.Errorf("the Go type does not match the %s that the world has: %s. Make them agree, or rename one",
+			known.Name, difference)
+	}
+	return nil
+}
+
+func parseTag(f reflect.StructField) (name string, was []string, err error) {
+	parts := strings.Split(f.Tag.Get("molt"), ",")
+	if parts[0] == "-" {
+		return "", nil, errors.New("cannot be left out: a world stores the whole struct. Name it _ if it is padding")
+	}
+	for _, option := range parts[1:] {
+		earlier, ok := strings.CutPrefix(option, "was=")
+		if !ok || earlier == "" {
+			return "", nil, fmt.Errorf("has the unknown option %q. A tag reads `molt:\"name,was=earlier\"`", option)
+		}
+		was = append(was, earlier)
+	}
+	return parts[0], was, nil
+}

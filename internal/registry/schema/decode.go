@@ -1,0 +1,266 @@
+package schema
+
+import (
+	"errors"
+	"math"
+	"strconv"
+
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
+	"github.com/molt-engine/molt/internal/text/suggest"
+)
+
+// Decoder reads values from JSON. A mistake in the text is a *scan.Error.
+type Decoder struct {
+	Heap *Heap
+	IDs  IDs
+
+	// Lenient is for scenes: fields answer to their earlier names, and what the type has no place for stays dormant.
+	Lenient bool
+	// Unknown, if set, hears of each key that stays dormant. The key is "" for elements beyond the end of an array.
+	Unknown func(offset int, owner *Type, key string)
+
+	convert bool   // dormant data is coming back: numbers are clamped, and what does not fit is no error
+	clamped int    // how many were
+	undo    []byte // a stack of values that are being written
+	s       *scan.Scanner
+}
+
+// DecodeJSON sets the fields that data holds, over those of value. On an error, value is unchanged.
+func (t *Type) DecodeJSON(value []byte, h *Heap, ids IDs, data []byte) error {
+	d, s := Decoder{Heap: h, IDs: ids}, scan.Scanner{Data: data}
+	whole := s
+	if err := whole.Skip(maxNesting); err != nil {
+		return err
+	}
+	if err := whole.End(); err != nil {
+		return err
+	}
+	_, err := d.Decode(t, value, &s)
+	return err
+}
+
+// Decode reads the next value of s over value, and returns what stays dormant. On an error, value is unchanged.
+func (d *Decoder) Decode(t *Type, value []byte, s *scan.Scanner) (dormant string, err error) {
+	d.s = s
+	left, err := d.attempt(t, value[:t.Size])
+	return left.overlay(), err
+}
+
+// attempt reads a value or leaves it as it was. Strings and lists are never written in place, so its own bytes are
+// all that there is to put back.
+func (d *Decoder) attempt(t *Type, value []byte) (*node, error) {
+	mark := len(d.undo)
+	d.undo = append(d.undo, value...)
+	left, err := d.value(t, value)
+	if err != nil {
+		left = nil
+		copy(value, d.undo[mark:])
+	}
+	d.undo = d.undo[:mark]
+	return left, err
+}
+
+func (d *Decoder) value(t *Type, value []byte) (*node, error) {
+	switch t.Kind {
+	case Struct:
+		return d.structure(t, value)
+	case Array, List:
+		return d.sequence(t, value)
+	case String:
+		text, err := d.s.Text()
+		if err != nil {
+			return nil, err
+		}
+		return nil, d.Heap.SetString(value, string(text))
+	case Entity:
+		return nil, d.entity(value)
+	default:
+		return nil, d.numeric(t, value)
+	}
+}
+
+// within adds a step to the front of an error's path.
+func within(step string, err error) error {
+	if mistake, ok := errors.AsType[*scan.Error](err); ok {
+		mistake.Path = joinPath(step, mistake.Path)
+	}
+	return err
+}
+
+func isMistake(err error) bool {
+	_, ok := errors.AsType[*scan.Error](err)
+	return ok
+}
+
+func (d *Decoder) count() (n int, err error) {
+	ahead := *d.s
+	err = ahead.Array(func(int) error {
+		n++
+		return ahead.Skip(maxNesting)
+	})
+	return n, err
+}
+
+func (d *Decoder) sequence(t *Type, value []byte) (*node, error) {
+	elements, room := value, t.Len
+	if t.Kind == List {
+		var err error
+		if room, err = d.count(); err != nil {
+			return nil, err
+		}
+		if elements, err = d.Heap.growList(value, t.Elem, room); err != nil {
+			return nil, err
+		}
+	}
+	var left *node
+	overlay := func() *node {
+		if left == nil {
+			left = &node{open: '[', items: make([]*node, room)}
+		}
+		return left
+	}
+	err := d.s.Array(func(i int) error {
+		if i < room {
+			item, err := d.value(t.Elem, t.Elem.at(elements, i))
+			if err != nil {
+				return within(indexPath(i), err)
+			}
+			if item != nil {
+				overlay().items[i] = item
+			}
+			return nil
+		}
+		if !d.Lenient {
+			return scan.Errorf(d.s.Offset(), "there is room for only %d elements.", room)
+		}
+		if i == room && d.Unknown != nil {
+			d.Unknown(d.s.Offset(), t, "")
+		}
+		item, err := readNode(d.s, maxNesting, false)
+		overlay().tail = append(overlay().tail, item)
+		return err
+	})
+	return left, err
+}
+
+func (d *Decoder) entity(value []byte) error {
+	var entity uint64
+	switch at := d.s.Offset(); {
+	case d.s.Word("null"):
+	case d.IDs == nil:
+		return d.numeric(Primitive(Uint64), value)
+	case d.s.Peek() != '"':
+		return d.s.Expected("an entity's id in double quotes, or null")
+	default:
+		id, err := d.s.Text()
+		if err != nil {
+			return err
+		}
+		if found, ok := d.IDs.Lookup(string(id)); ok {
+			entity = found
+		} else if !d.convert {
+			return scan.Errorf(at, "no entity has the id %s.%s", scan.Quote(string(id)), d.idHint(string(id)))
+		}
+	}
+	storeBits(value, 8, entity)
+	return nil
+}
+
+// idHint suggests an id if the IDs can list theirs.
+func (d *Decoder) idHint(id string) string {
+	if known, ok := d.IDs.(interface{ KnownIDs() []string }); ok {
+		if nearest := suggest.Nearest(id, known.KnownIDs()); nearest != "" {
+			return " Did you mean " + scan.Quote(nearest) + "?"
+		}
+	}
+	return " Use the id of an entity, or null."
+}
+
+func (d *Decoder) numeric(t *Type, value []byte) error {
+	s := d.s
+	switch {
+	case s.AtNumber() && (t.Kind != Bool || d.convert):
+		return d.number(t, value)
+	case s.Peek() == '"' && t.Kind == Enum:
+		return d.enumerator(t, value)
+	case s.Peek() == '"' && (t.Kind.isFloat() || d.convert):
+		ahead := *s
+		text, _ := ahead.Text()
+		if name := string(text); name == "NaN" || name == "Infinity" || name == "-Infinity" {
+			*s = ahead
+			f, _ := strconv.ParseFloat(name, 64)
+			d.tally(t.storeFloat(value, f))
+			return nil
+		}
+	case t.Kind == Bool || d.convert:
+		for number, word := range [...]string{"false", "true"} {
+			if s.Word(word) {
+				t.storeInteger(value, integer{magnitude: uint64(number)})
+				return nil
+			}
+		}
+	}
+	switch t.Kind {
+	case Bool:
+		return s.Expected("true or false")
+	case Enum:
+		return s.Expected("an enumerator of " + t.Name + " in double quotes")
+	default:
+		return s.Expected("a number")
+	}
+}
+
+func (d *Decoder) tally(fits bool) {
+	if !fits {
+		d.clamped++
+	}
+}
+
+func (d *Decoder) number(t *Type, value []byte) error {
+	at := d.s.Offset()
+	text, err := d.s.Number()
+	if err != nil {
+		return err
+	}
+	if t.Kind.isFloat() || t.Kind == Bool {
+		f, err := strconv.ParseFloat(string(text), max(8*t.Size, 32))
+		if err != nil {
+			if !d.convert {
+				return scan.Errorf(at, `%s is too large for a %s. For infinity, write "Infinity".`,
+					scan.Shorten(string(text)), t.Name)
+			}
+			f = math.Copysign(math.MaxFloat64, f)
+		}
+		d.tally(t.storeFloat(value, f) && err == nil)
+		return nil
+	}
+	n, whole := parseInteger(text)
+	switch fits := t.storeInteger(value, n); {
+	case d.convert:
+		d.tally(fits)
+	case !whole:
+		return scan.Errorf(at, "%s is not a whole number, which %s needs.", scan.Shorten(string(text)), t.Name)
+	case !fits:
+		below, above := t.bounds()
+		return scan.Errorf(at, "%s does not fit in %s, which holds %d to %d.",
+			scan.Shorten(string(text)), t.Name, int64(-below), above)
+	}
+	return nil
+}
+
+func (d *Decoder) enumerator(t *Type, value []byte) error {
+	at := d.s.Offset()
+	name, err := d.s.Text()
+	if err != nil {
+		return err
+	}
+	if e := t.enumeratorNamed(string(name)); e != nil {
+		storeBits(value, t.Size, uint64(e.Value))
+		return nil
+	}
+	names := make([]string, len(t.Enumerators))
+	for i, e := range t.Enumerators {
+		names[i] = e.Name
+	}
+	return scan.Errorf(at, "%s has no enumerator %s.%s", t.Name, scan.Quote(string(name)), choices(string(name), names))
+}

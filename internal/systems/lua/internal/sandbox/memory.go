@@ -1,0 +1,188 @@
+package sandbox
+
+import (
+	"fmt"
+	"reflect"
+	"runtime/metrics"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/text/textfile"
+)
+
+// meter decides when to weigh the state. The interpreter keeps no accounts, but it cannot have grown by more than the
+// whole process has allocated.
+type meter struct {
+	limit     int
+	held      int    // at the last weighing
+	allocated uint64 // by the process, by then
+	reserved  int    // since the last look
+	retained  int
+	sample    [1]metrics.Sample
+}
+
+func (m *meter) start(limit int) {
+	m.limit, m.sample[0].Name = limit, "/gc/heap/allocs:bytes"
+	m.allocated = m.read()
+}
+
+func (m *meter) read() uint64 {
+	metrics.Read(m.sample[:])
+	return m.sample[0].Value.Uint64()
+}
+
+// Reserve comes before an allocation whose size a script chooses, and is a fault if that would pass the limit.
+func Reserve(l *lua.LState, size int) {
+	s := Of(l)
+	if s.memory.reserved += min(size, s.memory.limit); s.memory.reserved >= min(256<<10, s.memory.limit) {
+		s.checkMemory(l, size)
+	}
+}
+
+// Retain is Reserve for memory that the host keeps for as long as the state.
+func Retain(l *lua.LState, size int) {
+	Reserve(l, size)
+	Of(l).memory.retained += size
+}
+
+func (s *Sandbox) checkMemory(l *lua.LState, wanted int) {
+	m := &s.memory
+	m.reserved = 0
+	now := m.read()
+	// Near the limit, an eighth of slack keeps the cost of weighing in proportion.
+	if wanted <= m.limit-m.held && int(now-m.allocated)+wanted <= max(m.limit-m.held, m.limit/8) {
+		return
+	}
+	m.held = s.weigh()
+	m.allocated = m.read()
+	if wanted > m.limit-m.held {
+		s.end(l, event.Script, fmt.Sprintf("the scripts need more than %s of memory. "+
+			"Look for a table or string that grows without end, or raise limits.script_memory in molt.toml",
+			textfile.Size(int64(m.limit))))
+	}
+}
+
+// The interpreter has no way to ask for a table's room or a thread's registers, so they are read by field name.
+var (
+	tableArray     = fieldOf(reflect.TypeFor[lua.LTable](), "array").Offset
+	tableKeys      = fieldOf(reflect.TypeFor[lua.LTable](), "keys").Offset
+	threadRegistry = fieldOf(reflect.TypeFor[lua.LState](), "reg")
+	registryArray  = fieldOf(threadRegistry.Type.Elem(), "array").Offset
+)
+
+func fieldOf(t reflect.Type, name string) reflect.StructField {
+	field, ok := t.FieldByName(name)
+	if !ok || field.Type.Kind() != reflect.Pointer && field.Type != reflect.TypeFor[[]lua.LValue]() {
+		panic("molt: this version of gopher-lua has no " + t.Name() + "." + name)
+	}
+	return field
+}
+
+func valuesAt(owner unsafe.Pointer, offset uintptr) []lua.LValue {
+	return *(*[]lua.LValue)(unsafe.Add(owner, offset))
+}
+
+// What the interpreter's objects take, roughly, in bytes.
+const (
+	slotSize     = 16
+	objectSize   = 128
+	hashSize     = 600 // the two maps of a table that has keys
+	keySize      = 120
+	frameSize    = 80
+	sharedString = 64 // from this length, a string counts once however many values hold it
+)
+
+type scale struct {
+	total   int
+	seen    map[unsafe.Pointer]bool
+	waiting []lua.LValue
+}
+
+// weigh adds up what the scripts can reach. It stops once that is over the limit.
+func (s *Sandbox) weigh() int {
+	w := scale{total: s.memory.retained, seen: map[unsafe.Pointer]bool{}}
+	w.add(s.L, s.L.G.Global, s.L.G.Registry)
+	w.add(s.Roots...)
+	for _, thread := range s.nested {
+		w.add(thread)
+	}
+	for len(w.waiting) > 0 && w.total <= s.memory.limit {
+		last := len(w.waiting) - 1
+		object := w.waiting[last]
+		w.waiting = w.waiting[:last]
+		w.open(object)
+	}
+	return w.total
+}
+
+func (w *scale) add(values ...lua.LValue) {
+	for _, v := range values {
+		switch v := v.(type) {
+		case lua.LNumber:
+			w.total += 8
+		case lua.LString:
+			if len(v) < sharedString || w.first(unsafe.Pointer(unsafe.StringData(string(v)))) {
+				w.total += slotSize + len(v)
+			}
+		case *lua.LTable, *lua.LFunction, *lua.LUserData, *lua.LState:
+			if at := reflect.ValueOf(v).UnsafePointer(); at != nil && w.first(at) {
+				w.total += objectSize
+				w.waiting = append(w.waiting, v)
+			}
+		}
+	}
+}
+
+func (w *scale) first(at unsafe.Pointer) bool {
+	before := len(w.seen)
+	w.seen[at] = true
+	return len(w.seen) > before
+}
+
+func (w *scale) open(object lua.LValue) {
+	switch v := object.(type) {
+	case *lua.LTable:
+		array, keys := valuesAt(unsafe.Pointer(v), tableArray), valuesAt(unsafe.Pointer(v), tableKeys)
+		w.total += slotSize*cap(array) + keySize*len(keys) + hashSize*min(len(keys), 1)
+		w.add(v.Metatable)
+		w.add(array...)
+		for _, key := range keys {
+			w.add(key, v.RawGetH(key))
+		}
+	case *lua.LFunction:
+		w.add(v.Env)
+		for _, upvalue := range v.Upvalues {
+			if w.total += 3 * slotSize; upvalue != nil {
+				w.add(upvalue.Value())
+			}
+		}
+	case *lua.LUserData:
+		w.add(v.Metatable)
+	case *lua.LState:
+		registers := valuesAt(*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(v), threadRegistry.Offset)), registryArray)
+		if w.add(registers...); v != v.G.MainThread {
+			w.total += slotSize*len(registers) + frameSize*v.Options.CallStackSize
+		}
+	}
+}
+
+// Index stands between a script and a key that it assigns to, and returns the key. The interpreter fills an array up to
+// a whole-number key in one instruction.
+func Index(l *lua.LState) int {
+	l.SetTop(1)
+	reserveKey(l, l.Get(1))
+	return 1
+}
+
+func reserveKey(l *lua.LState, key lua.LValue) {
+	if n, ok := key.(lua.LNumber); ok && n > 0 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
+		s := Of(l)
+		if size := int(n) * slotSize; size > s.memory.limit {
+			s.end(l, event.Script, fmt.Sprintf("a table with the key %d needs more than the scripts' %s of memory. "+
+				"Use string keys for a sparse table, or raise limits.script_memory in molt.toml",
+				int(n), textfile.Size(int64(s.memory.limit))))
+		}
+	}
+}

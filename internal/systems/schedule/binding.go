@@ -1,0 +1,155 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/system"
+)
+
+// Binding is a step bound to a world.
+type Binding struct {
+	*Step
+	World *store.Store
+	Query *store.Query // nil unless it runs for each entity
+	Args  []Arg        // one for each parameter
+
+	queries  []*store.Query
+	cells    []*store.Cell
+	watchers []*store.Cell
+	spans    []Span
+	chosen   []store.Entity
+	order    map[*store.Table]int
+	places   []uint64
+}
+
+// Span is a run of rows in a table.
+type Span struct {
+	Table        *store.Table
+	First, Count int
+}
+
+func (b *Binding) listWrites() {
+	if b.Query != nil {
+		b.queries = append(b.queries, b.Query)
+	}
+	for _, arg := range b.Args {
+		switch {
+		case arg.Query != nil:
+			b.queries = append(b.queries, arg.Query)
+		case arg.Kind == system.Emit, arg.Kind == system.Resource && arg.Write:
+			b.cells = append(b.cells, arg.Cell)
+		case arg.Kind == system.Events:
+			b.cells = append(b.cells, arg.Cursor)
+		case isReaction(arg.Param):
+			b.watchers = append(b.watchers, arg.Cell)
+		}
+	}
+}
+
+// Ran tells the world that the system has run, and so may have changed all that it declared.
+func (b *Binding) Ran() {
+	for _, q := range b.queries {
+		q.Wrote()
+	}
+	for _, cell := range b.cells {
+		cell.Write()
+	}
+	for _, watcher := range b.watchers {
+		b.World.Seen(watcher)
+	}
+}
+
+// Skipped tells the world that the runtime has moved the cursors of a system that did not run.
+func (b *Binding) Skipped() {
+	for i := range b.Args {
+		if cursor := b.Args[i].Cursor; cursor != nil {
+			cursor.Write()
+		}
+	}
+}
+
+// EventsSeen counts all queued events as seen by the system. It is for hosted systems, whether they are
+// skipped or have taken their batches.
+func (b *Binding) EventsSeen() {
+	for i := range b.Args {
+		if arg := &b.Args[i]; arg.Kind == system.Events {
+			setSeen(arg.Cursor, int(schema.ReadRef(arg.Cell.Read()).Len))
+		}
+	}
+}
+
+// Batch returns the events of an Events parameter that its system has not seen. They stay valid to the end of the
+// tick, whatever is emitted meanwhile.
+func (a *Arg) Batch() ([]byte, error) {
+	events, err := a.Cell.Items()
+	return events[min(seen(a.Cursor)*a.Schema.Stride(), len(events)):], err
+}
+
+// Spans returns the rows that a per-entity system is to visit now, in order. The slice is valid until the next call.
+func (b *Binding) Spans() ([]Span, error) {
+	b.spans = b.spans[:0]
+	all, err := b.choose()
+	if err != nil {
+		return nil, err
+	}
+	tables := b.Query.Tables()
+	if all {
+		for _, t := range tables {
+			if t.Len() > 0 {
+				b.spans = append(b.spans, Span{t, 0, t.Len()})
+			}
+		}
+		return b.spans, nil
+	}
+	if len(b.order) != len(tables) {
+		b.order = map[*store.Table]int{}
+		for i, t := range tables {
+			b.order[t] = i
+		}
+	}
+	b.places = b.places[:0]
+	for _, e := range b.chosen {
+		t, row := b.World.Locate(e)
+		if i, matches := b.order[t]; matches {
+			b.places = append(b.places, uint64(i)<<32|uint64(row))
+		}
+	}
+	slices.Sort(b.places)
+	for i, place := range b.places {
+		if i > 0 && place == b.places[i-1]+1 {
+			b.spans[len(b.spans)-1].Count++
+		} else {
+			b.spans = append(b.spans, Span{tables[place>>32], int(uint32(place)), 1})
+		}
+	}
+	return b.spans, nil
+}
+
+// choose finds the entities that pass every reacting filter, or reports that all do.
+func (b *Binding) choose() (all bool, err error) {
+	all = true
+	for _, watcher := range b.watchers {
+		pending, everything, err := b.World.Pending(watcher)
+		switch {
+		case err != nil:
+			return false, err
+		case everything:
+		case all:
+			all, b.chosen = false, append(b.chosen[:0], pending...)
+		default:
+			b.chosen = slices.DeleteFunc(b.chosen, func(e store.Entity) bool {
+				_, found := slices.BinarySearchFunc(pending, e, cmp.Compare)
+				return !found
+			})
+		}
+	}
+	return all, nil
+}
+
+// Seed is molt_call.seed: what the system's random numbers start from in this tick.
+func (b *Binding) Seed() uint64 {
+	return store.Mix(store.Mix(b.World.Seed+0x9e3779b97f4a7c15)+b.World.Tick) ^ schema.NameHash(b.Name)
+}

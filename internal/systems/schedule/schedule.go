@@ -1,0 +1,175 @@
+// Package schedule turns modules into one checked order of systems, says which of those may overlap, and binds them to
+// a world.
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/systems/system"
+)
+
+// MaxSteps bounds the systems, predicates and flushes of a project together.
+const MaxSteps = 60_000
+
+// Step is a system, a predicate, or a barrier at which commands are applied.
+type Step struct {
+	system.Def
+	Number      int            // its place in Schedule.Steps
+	Module      *system.Module // nil for the barrier that ends a phase
+	ModuleIndex int            // its module's place in Schedule.Modules
+	Local       int            // its place in Module.Systems
+	Conditions  []*Step
+
+	// A segment is a run of native steps that the runtime takes in one go. Steps of one level in it may overlap.
+	StartsSegment bool
+	Level         int
+	Unsplit       string // why its entities cannot be shared between threads, or ""
+	WaitsFor      *Step  // the latest-running earlier step of the segment that it conflicts with
+	Because       string
+}
+
+// Native reports whether the step is C++.
+func (s *Step) Native() bool { return !s.Flush && s.Module.Language == system.Cpp }
+
+// Reacts reports whether the system has an Added, Removed or Changed filter.
+func (s *Step) Reacts() bool { return slices.ContainsFunc(s.Params, isReaction) }
+
+func isReaction(p system.Param) bool {
+	return p.Kind == system.Added || p.Kind == system.Removed || p.Kind == system.Changed
+}
+
+// Range is a run of steps that ends in a barrier.
+type Range struct{ From, To int }
+
+// Scratch is a value outside the world, and the module that makes it.
+type Scratch struct {
+	Name          string
+	Module, Index int
+}
+
+// Schedule is the order of one generation's systems, and what they ask of the world.
+type Schedule struct {
+	Modules   []*system.Module
+	Steps     []*Step
+	Catalog   store.Catalog
+	Scratches []Scratch
+
+	Startup, Tick, OnLoad, OnUnload Range // Tick follows Startup directly
+	Actions                         map[string]Range
+}
+
+func reject(m *system.Module, format string, args ...any) error {
+	return &event.Rejected{Module: m.Name, Reason: fmt.Sprintf(format, args...)}
+}
+
+// New checks that modules agree with each other and orders their systems. The modules are in project order, with those
+// of each language after those of the one before. An error is an *event.Rejected.
+func New(modules []*system.Module) (*Schedule, error) {
+	s := &Schedule{Modules: modules, Actions: map[string]Range{}}
+	listed, err := list(modules)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.declare(listed); err != nil {
+		return nil, err
+	}
+	order, err := newOrdering(listed)
+	if err != nil {
+		return nil, err
+	}
+	var ranges [system.Action]Range
+	for phase := range system.Action {
+		steps, err := order.of(phase)
+		if err != nil {
+			return nil, err
+		}
+		ranges[phase] = s.appendRange(phase, steps)
+	}
+	s.Startup, s.OnLoad, s.OnUnload = ranges[system.Startup], ranges[system.OnLoad], ranges[system.OnUnload]
+	s.Tick = Range{ranges[system.PreUpdate].From, ranges[system.PostUpdate].To}
+	for _, step := range listed {
+		if step.Phase == system.Action && !step.Flush {
+			s.Actions[step.Name] = s.appendRange(system.Action, []*Step{step})
+		}
+	}
+	if len(s.Steps) > MaxSteps {
+		return nil, reject(modules[0], "the project has more than %d systems.", MaxSteps)
+	}
+	s.findLevels()
+	return s, nil
+}
+
+// list makes a step of each definition, in listed order.
+func list(modules []*system.Module) ([]*Step, error) {
+	var listed []*Step
+	named := map[string]*Step{}
+	for index, m := range modules {
+		first := len(listed)
+		for local, def := range m.Systems {
+			listed = append(listed, &Step{Def: def, Module: m, ModuleIndex: index, Local: local})
+		}
+		for _, step := range listed[first:] {
+			for _, local := range step.RunIf {
+				if local < 0 || local >= len(m.Systems) || m.Systems[local].Phase != system.Condition {
+					return nil, reject(m, "%s has a run_if that is not a predicate.", step.Name)
+				}
+				step.Conditions = append(step.Conditions, listed[first+local])
+			}
+			if step.Flush || step.Phase == system.Condition {
+				continue
+			}
+			if strings.HasPrefix(step.Name, "molt::") {
+				return nil, reject(m, "the system %s has a name that is kept for the engine. Rename it.", step.Name)
+			}
+			if other := named[step.Name]; other != nil {
+				return nil, reject(m, "two systems are named %s, in %s (%s) and in %s (%s). Rename one, or chain .named(\"...\").",
+					step.Name, other.Module.Name, other.Phase, m.Name, step.Phase)
+			}
+			named[step.Name] = step
+		}
+	}
+	return listed, nil
+}
+
+// appendRange adds steps, each predicate before the first system that needs it, and a closing barrier.
+func (s *Schedule) appendRange(phase system.Phase, steps []*Step) Range {
+	from := len(s.Steps)
+	asked := map[*Step]*Step{}
+	add := func(step *Step) {
+		step.Number = len(s.Steps)
+		s.Steps = append(s.Steps, step)
+	}
+	for _, step := range steps {
+		for i, condition := range step.Conditions {
+			if asked[condition] == nil {
+				own := *condition // a predicate that serves two ranges is asked in each
+				asked[condition] = &own
+				add(&own)
+			}
+			step.Conditions[i] = asked[condition]
+		}
+		add(step)
+	}
+	add(&Step{Def: system.Def{Phase: phase, Flush: true}})
+	return Range{from, len(s.Steps)}
+}
+
+// Systems lists the steps that are systems, in order.
+func (s *Schedule) Systems() []*Step {
+	return slices.DeleteFunc(slices.Clone(s.Steps), func(step *Step) bool {
+		return step.Flush || step.Phase == system.Condition
+	})
+}
+
+// Names lists the names of the systems, in order.
+func (s *Schedule) Names() []string {
+	var names []string
+	for _, step := range s.Systems() {
+		names = append(names, step.Name)
+	}
+	return names
+}

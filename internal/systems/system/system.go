@@ -1,0 +1,123 @@
+// Package system says what a module and its systems are, whatever language they are written in.
+package system
+
+import "github.com/molt-engine/molt/internal/registry/schema"
+
+// Phase is when a system runs.
+type Phase uint8
+
+// The phases of a tick, in order, and then the occasions outside one.
+const (
+	Startup Phase = iota
+	PreUpdate
+	Update
+	PostUpdate
+	OnLoad
+	OnUnload
+	Action
+	Condition // a predicate of run_if
+)
+
+func (p Phase) String() string {
+	return [...]string{"startup", "pre_update", "update", "post_update", "on_load", "on_unload", "action", "run_if"}[p]
+}
+
+// ParamKind is the sort of thing that a system's parameter gives it.
+type ParamKind uint8
+
+// The kinds of parameter. Those up to Self make a system run once for each entity.
+const (
+	Component ParamKind = iota // T& or const T&
+	Optional                   // T* or const T*
+	With
+	Without
+	Added
+	Removed
+	Changed
+	Self // the current Entity
+	Time
+	Resource // Res<T>, and const Input& as Res<const molt::Input>
+	Scratch
+	Exclusive
+	Query
+	Commands
+	Emit // Emit<E>, and Draw as Emit<molt::DrawCommand>
+	Events
+	Random
+)
+
+// Param is one parameter of a system, or one term of a query.
+type Param struct {
+	Kind  ParamKind
+	Type  string  // the qualified name of T or E
+	Write bool    // Component, Optional, Resource and Scratch: not const
+	Terms []Param // Query: of kinds Component, Optional, With, Without and Self
+}
+
+// HasColumn reports whether the parameter takes a column of a span.
+func (p Param) HasColumn() bool { return p.Kind == Component || p.Kind == Optional }
+
+// Def is a system, a predicate or a flush.
+type Def struct {
+	Name   string
+	Phase  Phase
+	Params []Param
+
+	Flush         bool     // not a system: commands are applied here. Only Phase is set
+	Group         string   // the name of the list that it was registered in, for Before and After
+	Before, After []string // names of systems or groups
+	RunIf         []int    // predicates, as indexes into Module.Systems
+}
+
+// PerEntity reports whether the system runs once for each matching entity, rather than once.
+func (d *Def) PerEntity() bool {
+	for _, p := range d.Params {
+		if p.Kind <= Self {
+			return true
+		}
+	}
+	return false
+}
+
+// Use is a set of the ways in which code uses a type.
+type Use uint8
+
+// The uses of a type. One that is only declared, or only nested in another, has none.
+const (
+	AsComponent Use = 1 << iota
+	AsResource
+	AsEvent
+)
+
+// TypeDecl is a struct that a module makes known.
+type TypeDecl struct {
+	Type *schema.Type
+	Use  Use
+	File string // the source file that declares it, for messages
+}
+
+// ScratchDecl is a type that a module keeps outside the world.
+type ScratchDecl struct {
+	Name string
+	Size int
+}
+
+// Language is what a module is written in. Within a phase, modules run in this order.
+type Language uint8
+
+// The languages.
+const (
+	Cpp Language = iota
+	Go
+	Lua
+)
+
+// Module is all that the engine knows of a library, a set of scripts or the embedding Go program.
+type Module struct {
+	Name       string
+	Language   Language
+	EditorOnly bool
+	Types      []TypeDecl // a name may repeat, once for each source file that uses it
+	Scratches  []ScratchDecl
+	Systems    []Def // in listed order
+}

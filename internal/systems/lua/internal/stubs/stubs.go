@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
@@ -21,8 +22,12 @@ import (
 //go:embed molt.lua
 var api string
 
-// Write brings .molt/lua/molt.lua up to date in the background, and returns a function that waits for that. A project
-// that cannot be written to goes without.
+// latest is closed when the last write that was asked for has ended. Each write waits for the one before it, because
+// new scripts start before the old ones stop, and the text of the newest must land last.
+var latest atomic.Pointer[chan struct{}]
+
+// Write brings .molt/lua/molt.lua up to date in the background, and returns a function that waits for that. Writes
+// land in the order of the calls. A project that cannot be written to goes without.
 func Write(dir string, world *store.Store) (wait func()) {
 	var types []*schema.Type
 	for _, name := range world.TypeNames() {
@@ -30,8 +35,12 @@ func Write(dir string, world *store.Store) (wait func()) {
 		types = append(types, world.Type(id))
 	}
 	done := make(chan struct{})
+	previous := latest.Swap(&done)
 	go func() {
 		defer close(done)
+		if previous != nil {
+			<-*previous
+		}
 		root := filepath.Join(dir, ".molt")
 		if os.MkdirAll(filepath.Join(root, "lua"), 0o777) == nil {
 			update(filepath.Join(root, "lua", "molt.lua"), render(types))

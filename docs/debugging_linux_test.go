@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/molt-engine/molt/internal/testing/need"
 	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
@@ -15,9 +16,7 @@ import (
 // that breaks at each bounce.
 func debuggable(t *testing.T) (molt string, p *testproject.Project, options []string, breakpoint string) {
 	t.Helper()
-	if _, err := exec.LookPath("gdb"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("gdb is not installed, so debugging is not tested")
-	}
+	need.Program(t, "gdb")
 	t.Parallel()
 	molt, p = starter(t)
 	blocks, _ := read(t, "debugging.md")
@@ -64,9 +63,7 @@ func TestGDBAttachesToTheOldestRunner(t *testing.T) {
 	if n, _ := strconv.Atoi(strings.TrimSpace(string(scope))); n > 0 && os.Geteuid() != 0 {
 		t.Skip("kernel.yama.ptrace_scope forbids attaching")
 	}
-	if _, err := exec.LookPath("pgrep"); err != nil {
-		t.Skip("pgrep is not installed")
-	}
+	need.Program(t, "pgrep")
 	molt, p, options, breakpoint := debuggable(t)
 	run := launch(t, p.Dir, molt, "run", "--headless")
 	run.until("bounce 1 ")

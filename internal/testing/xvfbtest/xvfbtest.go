@@ -17,6 +17,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/molt-engine/molt/internal/testing/need"
 )
 
 // patience is how long anything may take before the test fails. It allows for a crowded machine.
@@ -30,12 +32,10 @@ type Server struct {
 }
 
 // Start starts a server with a screen of this size, and sets DISPLAY to it. Both last until the test ends.
-// A missing Xvfb skips the test, unless CI is set: there it fails.
 func Start(t testing.TB, width, height int) *Server {
 	t.Helper()
-	if _, err := exec.LookPath("Xvfb"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("this test needs Xvfb")
-	}
+	need.Program(t, "Xvfb")
+	need.Program(t, "xdotool")
 	ready, announce, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)

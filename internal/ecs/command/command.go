@@ -26,6 +26,7 @@ const (
 	Add     Verb = "add"     // ID, Name (a type), and perhaps JSON
 	Remove  Verb = "remove"  // ID, Name (a type)
 	Prune   Verb = "prune"   // drops dormant data
+	Batch   Verb = "batch"   // Steps: see Perform
 
 	// The engine carries these out itself. Name is a system or an action.
 	Enable  Verb = "enable"
@@ -39,6 +40,12 @@ type Command struct {
 	ID   string `json:"id,omitempty"`
 	Name string `json:"name,omitempty"`
 	JSON string `json:"json,omitempty"`
+
+	Steps []Command `json:"steps,omitempty"`
+	IDs   []string  `json:"ids,omitempty"`
+	Rows  []int     `json:"rows,omitempty"`
+	Index int       `json:"index,omitempty"`
+	Seed  string    `json:"seed,omitempty"` // from which the ids of new entities are made
 }
 
 // Apply changes a world, and returns the scene id of any entity that it spawns. After an error the world may be changed
@@ -66,6 +73,9 @@ func (c Command) Apply(world *store.Store) (string, error) {
 	case Prune:
 		world.Prune()
 		return "", nil
+	case Batch:
+		_, err := Perform(world, c.Steps)
+		return "", err
 	default:
 		return "", fmt.Errorf("%q is not an edit", c.Verb)
 	}

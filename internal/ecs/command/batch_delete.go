@@ -1,0 +1,158 @@
+package command
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+// deleted is what it takes to bring an entity back.
+type deleted struct {
+	json      string
+	slot, row int
+}
+
+// delete ends entities and their descendants. Its reversal gives each its slot and its row again, and points the
+// fields that referred to them at them again.
+func (b *batch) delete(ids []string) error {
+	w := b.world
+	doomed, err := b.families(ids)
+	if err != nil || len(doomed) == 0 {
+		return err
+	}
+	saved, orders := make([]deleted, len(doomed)), map[*store.Table][]store.Entity{}
+	for i, e := range doomed {
+		table, row := w.Locate(e)
+		saved[i] = deleted{string(scenefile.AppendEntity(nil, w, e)), e.Slot(), row}
+		if orders[table] == nil {
+			orders[table] = slices.Clone(table.Entities())
+			for _, column := range table.Columns() {
+				b.need(column.Type.Name, column.Type)
+			}
+		}
+	}
+	links := b.referencesTo(doomed)
+	for _, e := range slices.Backward(doomed) {
+		if err := w.Despawn(e); err != nil {
+			return err
+		}
+	}
+	for table, order := range orders {
+		b.keepOrder(table, order)
+	}
+	b.undoWith(append([]Command{revival(saved, w.Free())}, links...)...)
+	return nil
+}
+
+// revival lists entities in the order in which their slots will be handed out again.
+func revival(saved []deleted, free []store.Entity) Command {
+	turn := map[int]int{}
+	for i, e := range free[max(len(free)-len(saved), 0):] {
+		turn[e.Slot()] = -1 - i
+	}
+	slices.SortStableFunc(saved, func(x, y deleted) int { return turn[x.slot] - turn[y.slot] })
+	texts, rows := make([]string, len(saved)), make([]int, len(saved))
+	for i, d := range saved {
+		texts[i], rows[i] = d.json, d.row
+	}
+	return Command{Verb: revive, JSON: "[" + strings.Join(texts, ", ") + "]", Rows: rows}
+}
+
+func (b *batch) revive(c Command) error {
+	entities, err := scenefile.ReadEntities(b.world, []byte(c.JSON))
+	if err != nil {
+		return err
+	}
+	if len(c.Rows) != len(entities) {
+		return errors.New("revive takes one row for each entity")
+	}
+	rows := map[store.Entity]int{}
+	for i, e := range entities {
+		rows[e] = c.Rows[i]
+	}
+	b.moveToRows(rows)
+	b.undoWithDelete(entities)
+	return nil
+}
+
+// families returns entities and all their descendants, once each, and parents before the children that they bring in.
+func (b *batch) families(ids []string) ([]store.Entity, error) {
+	w := b.world
+	var all []store.Entity
+	seen := map[store.Entity]bool{}
+	add := func(e store.Entity) {
+		if !seen[e] {
+			seen[e], all = true, append(all, e)
+		}
+	}
+	for _, id := range ids {
+		e, err := Entity(w, id)
+		if err != nil {
+			return nil, err
+		}
+		add(e)
+	}
+	children := map[store.Entity][]store.Entity{}
+	parentType, _ := w.Component(builtin.ParentType.Name)
+	for _, table := range w.Tables() {
+		if column := table.Column(parentType); column != nil {
+			for row, parent := range arena.Cast[store.Entity](table.Bytes(column)) {
+				children[parent] = append(children[parent], table.Entities()[row])
+			}
+		}
+	}
+	for i := 0; i < len(all); i++ {
+		for _, child := range children[all[i]] {
+			add(child)
+		}
+	}
+	return all, nil
+}
+
+// referencesTo returns a step that relinks each field, of a resource or of another entity, that refers to any of these.
+func (b *batch) referencesTo(targets []store.Entity) []Command {
+	w := b.world
+	among := map[store.Entity]bool{}
+	for _, e := range targets {
+		among[e] = true
+	}
+	var found []Command
+	search := func(owner store.Entity, t *schema.Type, value []byte) {
+		t.EachEntity(value, w.Heap(), func(path string, bytes []byte) {
+			target := arena.Cast[store.Entity](bytes)[0]
+			if !among[target] {
+				return
+			}
+			c := Command{Verb: relink, Name: t.Name + "." + path, JSON: string(schema.AppendEntity(nil, uint64(target), w))}
+			if owner != 0 {
+				c.ID = w.ID(owner)
+			}
+			found = append(found, c)
+			b.need(c.Name, TypeAt(t, c.Name))
+		})
+	}
+	for _, table := range w.Tables() {
+		for _, column := range table.Columns() {
+			if !column.Type.HasEntities() {
+				continue
+			}
+			for row, e := range table.Entities() {
+				if !among[e] {
+					search(e, column.Type, column.Value(row))
+				}
+			}
+		}
+	}
+	for _, cell := range w.Cells() {
+		if !cell.Private && cell.Type.HasEntities() {
+			search(0, cell.Type, cell.Read())
+		}
+	}
+	return found
+}

@@ -1,0 +1,183 @@
+package command
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
+)
+
+// Value returns, as JSON, what a path leads to in an entity or, if id is "", in a resource.
+func Value(world *store.Store, id, path string) ([]byte, error) {
+	t, value, err := find(world, id, path, false)
+	if err != nil {
+		return nil, err
+	}
+	return t.AppendJSON(nil, value, world.Heap(), world), nil
+}
+
+func (b *batch) set(id, path, json string) error {
+	kept := outermostList(b.world, path)
+	before, err := Value(b.world, id, kept)
+	if err != nil {
+		return err
+	}
+	if _, err := (Command{Verb: Set, ID: id, Name: path, JSON: json}).Apply(b.world); err != nil {
+		return err
+	}
+	if after, err := Value(b.world, id, kept); err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	b.undoWith(Command{Verb: Set, ID: id, Name: kept, JSON: string(before)})
+	b.need(kept, TypeIn(b.world, kept))
+	return nil
+}
+
+// outermostList cuts a path at its first list. Code may reorder a list, so an index is no name for an element.
+func outermostList(world *store.Store, path string) string {
+	for i, c := range path {
+		if c != '[' {
+			continue
+		}
+		if t := TypeIn(world, path[:i]); t != nil && t.Kind == schema.List {
+			return path[:i]
+		}
+	}
+	return path
+}
+
+func (b *batch) put(c Command) error {
+	if b.has(c.ID, c.Name) {
+		return b.set(c.ID, c.Name, c.JSON)
+	}
+	c.Verb = Add
+	return b.changeComponents(c)
+}
+
+func (b *batch) has(id, name string) bool {
+	e, alive := b.world.Lookup(id)
+	component, known := b.world.Component(name)
+	if !alive || !known {
+		return false
+	}
+	_, has := b.world.Read(store.Entity(e), component)
+	return has
+}
+
+// resize adds an element to a list, or drops one. An index past the end drops nothing: the game may have shortened it.
+func (b *batch) resize(c Command) error {
+	t, value, err := find(b.world, c.ID, c.Name, false)
+	if err != nil {
+		return err
+	}
+	if t.Kind != schema.List {
+		return fmt.Errorf("%s is not a list", c.Name)
+	}
+	var items []string
+	s := scan.Scanner{Data: t.AppendJSON(nil, value, b.world.Heap(), b.world)}
+	err = s.Array(func(int) error {
+		start := s.Offset()
+		err := s.Pass()
+		items = append(items, string(s.Data[start:s.Pos]))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	switch {
+	case c.Verb == Append:
+		items = append(items, c.JSON)
+	case c.Index < 0:
+		items = items[:max(len(items)-1, 0)]
+	case c.Index < len(items):
+		items = slices.Delete(items, c.Index, c.Index+1)
+	}
+	return b.set(c.ID, c.Name, "["+strings.Join(items, ", ")+"]")
+}
+
+// relink leaves a field alone if running code has since ended its entity, or pointed it at something else.
+func (b *batch) relink(c Command) error {
+	if now, _ := Value(b.world, c.ID, c.Name); string(now) != "null" {
+		return nil
+	}
+	c.Verb = Set
+	_, err := c.Apply(b.world)
+	return err
+}
+
+// changeComponents gives an entity a component or takes one, live or dormant.
+func (b *batch) changeComponents(c Command) error {
+	e, err := Entity(b.world, c.ID)
+	if err != nil {
+		return err
+	}
+	table, row := b.world.Locate(e)
+	order := slices.Clone(table.Entities())
+	undo := Command{Verb: Remove, ID: c.ID, Name: c.Name}
+	switch c.Verb {
+	case restore:
+		err = b.restore(e, c)
+	case Remove:
+		undo.Verb, undo.JSON = restore, b.wholeValue(e, c)
+		fallthrough
+	default:
+		_, err = c.Apply(b.world)
+	}
+	if err != nil {
+		return err
+	}
+	if c.Name == builtin.TransformType.Name {
+		if err := b.followTransform(e, c.Verb != Remove); err != nil {
+			return err
+		}
+	}
+	if b.has(c.ID, c.Name) {
+		b.need(c.Name, schema.StructOf(c.Name)) // whatever its fields are by then
+	}
+	b.keepOrder(table, order)
+	b.undoWith(undo, Command{Verb: arrange, ID: c.ID, Index: row})
+	return nil
+}
+
+// wholeValue returns a component with its dormant data.
+func (b *batch) wholeValue(e store.Entity, c Command) string {
+	dormant := b.world.Dormant(e, c.Name)
+	live, err := Value(b.world, c.ID, c.Name)
+	if err != nil {
+		return dormant
+	}
+	b.need(c.Name, TypeIn(b.world, c.Name))
+	return string(schema.MergeDormant(nil, live, dormant))
+}
+
+func (b *batch) restore(e store.Entity, c Command) error {
+	w, dormant := b.world, c.JSON
+	if component, known := w.Component(c.Name); known {
+		_, err := Command{Verb: Add, ID: c.ID, Name: c.Name}.Apply(w)
+		if err != nil {
+			return err
+		}
+		value, _ := w.Write(e, component)
+		dormant, err = w.Type(component).Wake(value, w.Heap(), w, c.JSON)
+		if err != nil {
+			return err
+		}
+	}
+	w.SetDormant(e, c.Name, dormant)
+	return nil
+}
+
+// followTransform gives or takes molt::WorldTransform now. The engine would do so after the batch, and that would move
+// the entity from the row that it has been given.
+func (b *batch) followTransform(e store.Entity, has bool) error {
+	derived, _ := b.world.Component(builtin.WorldTransformType.Name)
+	if has {
+		return b.world.Add(e, derived, nil)
+	}
+	return b.world.Remove(e, derived)
+}

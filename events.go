@@ -10,7 +10,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 )
 
 // ErrClosed is the error of an engine after [Engine.Close].
@@ -175,7 +175,7 @@ func (r *reporter) translate(err error) error {
 		return publicFault(fault)
 	}
 	rejected, wasRejected := errors.AsType[*event.Rejected](err)
-	switch failed := errors.Is(err, native.ErrBuild); {
+	switch failed := errors.Is(err, language.ErrBuild); {
 	case failed && wasRejected:
 		return errors.Join(r.buildError(), new(Rejected(*rejected)))
 	case failed:

@@ -24,7 +24,7 @@ var layers = []string{
 	"internal/ecs/arena internal/ecs/store",
 	"ecs internal/ecs",
 	"systems internal/systems",
-	"nativesys internal/systems/lua internal/systems/native internal/project",
+	"nativesys internal/systems/lua internal/systems/language internal/systems/gosystem internal/project",
 	". internal/engine",
 	"render internal/render",
 	"editor",

@@ -37,7 +37,7 @@ func Open(dir string, options ...Option) (*Engine, error) {
 	e := &Engine{reporter: reporter{handle: s.onEvent}, history: s.History}
 	s.OnEvent = e.reporter.hear
 	if len(s.systems) > 0 || len(s.types) > 0 {
-		if s.Go, err = gosystem.New(&e.world, s.types, s.systems); err != nil {
+		if s.Embedded, err = gosystem.New(&e.world, s.types, s.systems); err != nil {
 			return nil, err
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/registry/builtin"
-	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/nativesys"
 )
 
@@ -150,7 +149,7 @@ func TestCMakeBuildsALibraryThatLoadsAndReloads(t *testing.T) {
 			t.Fatalf("%v\n%s", err, output)
 		}
 	}
-	must(t, nativesys.New(native.Options{}).WriteSDK(p.Path("build/sdk")))
+	must(t, nativesys.WriteSDK(p.Path("build/sdk")))
 	cmake("-B", "build")
 	cmake("--build", "build")
 	x := open(t, p, engine.Options{})

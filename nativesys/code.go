@@ -11,22 +11,24 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
+	"github.com/molt-engine/molt/nativesys/internal/build"
 	"github.com/molt-engine/molt/nativesys/internal/describe"
 	"github.com/molt-engine/molt/nativesys/internal/load"
 	"github.com/molt-engine/molt/nativesys/internal/plan"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
 )
 
-// code implements native.Code.
+// code implements language.Instance.
 type code struct {
-	source    *source
+	source    *Source
 	runner    *runner.Runner
 	world     *store.Store
-	libraries []native.Library
+	libraries []build.Library
 	paths     []string // as loaded
 	runtime   string
 	copies    string // the folder of in-process copies
@@ -38,7 +40,8 @@ type code struct {
 	sampling
 }
 
-func (s *source) Start(ctx context.Context, libraries []native.Library, world *store.Store, logLimit int) (native.Code, error) {
+func (b *built) Start(ctx context.Context, world *store.Store, p *project.Project) (language.Instance, error) {
+	s, libraries, logLimit := b.source, b.libraries, p.Limits.Log
 	c := &code{source: s, world: world, libraries: libraries}
 	err := c.load(ctx, logLimit)
 	// A spare that was killed as it waited has run none of the code, which deserves a runner of its own.
@@ -127,7 +130,7 @@ func (c *code) Prefault(blocks []arena.Block) {
 	_ = c.runner.Call(abi.OpPrefault) // a runner that has died shows in the next call
 }
 
-func (c *code) Begin(s *native.Session) error {
+func (c *code) Begin(s *language.Session) error {
 	c.schedule.Store(s.Program.Schedule)
 	c.reacting, c.told = make([]bool, len(s.Program.Steps)), make([]uint64, len(s.Program.Steps))
 	for i, step := range s.Program.Steps {

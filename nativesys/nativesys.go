@@ -7,7 +7,6 @@ package nativesys
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,8 +14,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/nativesys/internal/build"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
 	"github.com/molt-engine/molt/nativesys/internal/sdk"
@@ -25,8 +23,8 @@ import (
 func init() { runner.ServeIfRunner() }
 
 // New is how the engine reaches this package. Its types are internal, and it is not part of the API.
-func New(options native.Options) native.Source {
-	s := &source{options: options}
+func New(options language.Options) *Source {
+	s := &Source{options: options, users: map[build.Library]int{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	if options.Runtime != "" {
 		s.runtime.Store(&options.Runtime)
@@ -34,8 +32,9 @@ func New(options native.Options) native.Source {
 	return s
 }
 
-type source struct {
-	options native.Options
+// Source implements language.Source.
+type Source struct {
+	options language.Options
 	life    context.Context
 	end     context.CancelFunc
 	runtime atomic.Pointer[string] // its path, once there is one
@@ -43,11 +42,12 @@ type source struct {
 	work    sync.WaitGroup // code that is still stopping, and the first build of the runtime
 
 	lock    sync.Mutex
-	builder *build.Builder // made on first use, so that a project with no C++ gets no build folder
+	builder *build.Builder        // made on first use, so that a project with no C++ gets no build folder
+	users   map[build.Library]int // how many builds have each
 	spare   chan *runner.Child
 }
 
-func (s *source) build() (*build.Builder, error) {
+func (s *Source) build() (*build.Builder, error) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	var err error
@@ -57,61 +57,29 @@ func (s *source) build() (*build.Builder, error) {
 	return s.builder, err
 }
 
-func (s *source) existingBuilder() *build.Builder {
+func (s *Source) existingBuilder() *build.Builder {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	return s.builder
 }
 
-func (s *source) Build(ctx context.Context, p *project.Project) ([]native.Library, error) {
-	if len(p.Modules) == 0 {
-		return nil, nil
-	}
-	builder, err := s.build()
-	if err != nil {
-		return nil, err
-	}
-	// On a machine's first run the runtime must be compiled too, which need not wait for the modules.
-	s.early.Do(func() { s.work.Go(func() { _, _ = s.compileRuntime(s.life) }) })
-	built, err := builder.Build(ctx, p, build.Options{Editor: s.options.Editor, Ship: s.options.Ship}, s.options.Emit)
-	if errors.Is(err, build.ErrFailed) {
-		err = errors.Join(native.ErrBuild, rejectionIn(err))
-	}
-	libraries := make([]native.Library, len(built))
-	for i, library := range built {
-		libraries[i] = native.Library(library)
-	}
-	return libraries, err
-}
-
-func rejectionIn(err error) error {
-	if rejected, ok := errors.AsType[*event.Rejected](err); ok {
-		return rejected
-	}
-	return nil
-}
-
-func (s *source) Inputs() []string {
+// Inputs implements language.Source.
+func (s *Source) Inputs() []string {
 	if builder := s.existingBuilder(); builder != nil {
 		return builder.Inputs()
 	}
 	return nil
 }
 
-func (s *source) Release(library native.Library) {
-	if builder := s.existingBuilder(); builder != nil {
-		builder.Release(build.Library(library))
-	}
-}
-
-func (s *source) Runtime(ctx context.Context) (string, error) {
+// Runtime returns the path of the runtime library.
+func (s *Source) Runtime(ctx context.Context) (string, error) {
 	defer time.AfterFunc(500*time.Millisecond, func() {
 		s.options.Emit(&event.Progress{Module: "the runtime", Doing: "compiling, once for all projects"})
 	}).Stop()
 	return s.compileRuntime(ctx)
 }
 
-func (s *source) compileRuntime(ctx context.Context) (string, error) {
+func (s *Source) compileRuntime(ctx context.Context) (string, error) {
 	if path := s.runtime.Load(); path != nil {
 		return *path, nil
 	}
@@ -126,12 +94,12 @@ func (s *source) compileRuntime(ctx context.Context) (string, error) {
 	return path, err
 }
 
-func (s *source) startChild() (*runner.Child, error) {
+func (s *Source) startChild() (*runner.Child, error) {
 	return runner.StartChild(s.options.Runner, func(line string) { s.options.Emit(&event.Log{Text: line}) })
 }
 
-// takeSpare returns the runner that Warm began to start, or nil.
-func (s *source) takeSpare() *runner.Child {
+// takeSpare returns the runner that warm began to start, or nil.
+func (s *Source) takeSpare() *runner.Child {
 	s.lock.Lock()
 	spare := s.spare
 	s.spare = nil
@@ -142,7 +110,7 @@ func (s *source) takeSpare() *runner.Child {
 	return <-spare
 }
 
-func (s *source) takeChild() (*runner.Child, error) {
+func (s *Source) takeChild() (*runner.Child, error) {
 	if spare := s.takeSpare(); spare != nil {
 		if spare.Alive() {
 			return spare, nil
@@ -152,7 +120,7 @@ func (s *source) takeChild() (*runner.Child, error) {
 	return s.startChild()
 }
 
-func (s *source) Warm() {
+func (s *Source) warm() {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.options.InProcess || s.spare != nil {
@@ -168,12 +136,12 @@ func (s *source) Warm() {
 
 // privateCopies returns libraries under new names, since a process gives one name one set of statics, and may never
 // let go of it.
-func (s *source) privateCopies(paths []string) (dir string, copies []string, err error) {
+func (s *Source) privateCopies(paths []string) (dir string, copies []string, err error) {
 	builder, err := s.build()
 	if err != nil {
 		return "", nil, err
 	}
-	if dir, err = os.MkdirTemp(builder.Dir(), "loaded-"); err != nil {
+	if dir, err = os.MkdirTemp(builder.Dir(), copiesPrefix); err != nil {
 		return "", nil, err
 	}
 	for _, path := range paths {
@@ -189,7 +157,8 @@ func (s *source) privateCopies(paths []string) (dir string, copies []string, err
 	return dir, copies, nil
 }
 
-func (s *source) Close() {
+// Close implements language.Source.
+func (s *Source) Close() {
 	s.end()
 	s.work.Wait()
 	if spare := s.takeSpare(); spare != nil {
@@ -200,10 +169,11 @@ func (s *source) Close() {
 	}
 }
 
-func (*source) Probe() (native.Toolchain, error) {
-	found, err := build.Probe()
-	return native.Toolchain(found), err
-}
+// Probe finds and tries the compiler and linker.
+func Probe() (build.Toolchain, error) { return build.Probe() }
 
-func (*source) WriteSDK(dir string) error { return sdk.Write(dir) }
-func (*source) ABIVersion() int           { return sdk.ABIVersion }
+// WriteSDK writes what a library needs to be built elsewhere.
+func WriteSDK(dir string) error { return sdk.Write(dir) }
+
+// ABIVersion is the version of the boundary.
+const ABIVersion = sdk.ABIVersion

@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/nativesys/internal/abi"
 )
 
-func (c *code) Run(s *native.Session, from, to int) (int, error) {
+func (c *code) Run(s *language.Session, from, to int) (int, error) {
 	if err := c.plan.Update(s.Program); err != nil {
 		return 0, err
 	}
@@ -60,7 +60,7 @@ func (k *clock) at(reading uint64) int64 {
 }
 
 // record tells the world and the profiler of the steps that ran.
-func (c *code) record(s *native.Session, from, to int, k clock) {
+func (c *code) record(s *language.Session, from, to int, k clock) {
 	mail := c.runner.Mail
 	steps, timings, bindings := c.plan.Steps[from:to], mail.Timings[from:to], s.Program.Bindings[from:to]
 	if c.toldOf != s.Program {

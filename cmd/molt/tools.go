@@ -14,7 +14,6 @@ import (
 	"github.com/molt-engine/molt/cmd/molt/internal/starter"
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/engine/recording"
-	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/nativesys"
 )
 
@@ -44,11 +43,11 @@ func sdkCommand() *cobra.Command {
 		Example: `  molt sdk sdk
   c++ -std=c++20 -shared -fPIC -I sdk/include sdk/src/*.cpp ai.cpp -o build/libai.so`,
 		RunE: func(_ *cobra.Command, arguments []string) error {
-			printer, source := newPrinter(false), nativesys.New(native.Options{})
-			err := source.WriteSDK(arguments[0])
+			printer := newPrinter(false)
+			err := nativesys.WriteSDK(arguments[0])
 			if err == nil {
 				printer.Result("", fmt.Sprintf("Wrote the SDK for ABI %d in %s",
-					source.ABIVersion(), output.Safe(arguments[0])))
+					nativesys.ABIVersion, output.Safe(arguments[0])))
 			}
 			return outcome(printer, err)
 		},
@@ -117,7 +116,7 @@ func versionCommand() *cobra.Command {
 		Short:   "Show the versions of the engine, its ABI and its file formats",
 		Example: "  molt version --json",
 	}, func(printer *output.Printer) error {
-		abi := nativesys.New(native.Options{}).ABIVersion()
+		abi := nativesys.ABIVersion
 		text := fmt.Sprintf("molt %s (%s/%s)\nABI %d\nscene format %d\nrecording format %d",
 			version, runtime.GOOS, runtime.GOARCH, abi, scenefile.Version, recording.Version)
 		printer.Result("version", text, map[string]any{

@@ -41,8 +41,8 @@ func (e *Engine) Compare(n int) (Comparison, error) {
 		}
 		c := &contest{engine: e, from: e.last.Retain(), sides: [2]*generation{e.previous, e.current}}
 		defer c.from.Release()
-		if len(e.current.libraries) > 0 && e.options.Live {
-			defer e.source.Warm()
+		if e.options.Live {
+			defer e.current.warm()
 		}
 		c.views = worlddiff.Common(e.previous.schedule.Catalog, e.current.schedule.Catalog)
 		return c.hold(n)

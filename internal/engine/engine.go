@@ -14,9 +14,8 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/profiler"
-	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
 // Errors of an engine that cannot do as it is asked.
@@ -53,8 +52,8 @@ type Options struct {
 	Viewed  bool // keep View up to date
 	Editor  bool // load editor-only modules, and start with an empty world if the scene is bad
 
-	// Go is the embedding program's own systems and types. With it, the project may have no code.
-	Go schedule.Hosted
+	// Embedded is the embedding program's own systems and types. With it, the project may have no code.
+	Embedded language.Hosted
 
 	// OnEvent gets every event, one at a time, on any goroutine. It must not wait for the engine.
 	OnEvent func(event.Event)
@@ -63,7 +62,7 @@ type Options struct {
 // Engine is a running project.
 type Engine struct {
 	options Options
-	source  native.Source
+	sources []language.Source
 
 	commands chan func()
 	reloads  chan chan<- error
@@ -72,8 +71,6 @@ type Engine struct {
 	reloader sync.WaitGroup
 	closed   chan struct{}
 	quit     chan struct{}
-	aborted  chan struct{}
-	abort    func()
 	emitting sync.Mutex
 	shared   shared
 
@@ -113,7 +110,7 @@ func (e *Engine) report(err error) error {
 	}
 	if rejected, ok := errors.AsType[*event.Rejected](err); ok {
 		e.emit(rejected)
-	} else if !errors.Is(err, native.ErrBuild) {
+	} else if !errors.Is(err, language.ErrBuild) {
 		e.emit(&event.Error{Message: err.Error()})
 	}
 	return Reported{err}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
@@ -20,8 +20,7 @@ const recentGenerations = 16
 type generation struct {
 	number     int // 0 until it is first swapped in
 	project    *project.Project
-	libraries  []native.Library
-	hosted     []schedule.Hosted
+	builds     []language.Build
 	modules    []string          // names, in order
 	digests    map[string]string // by module
 	schedule   *schedule.Schedule
@@ -37,8 +36,7 @@ type generations struct {
 	numbered    int
 	disabled    map[string]bool // replaced, never changed
 	retired     *code           // the last generation's, to be stopped once that cannot delay a tick
-	libraries   map[native.Library]bool
-	newest      []native.Library // of the last build that succeeded
+	built       []*generation   // whose builds have yet to be released
 
 	refused *generation // the last that faulted or was rejected, which is not tried again
 	refusal error
@@ -106,23 +104,30 @@ func (e *Engine) keep(g *generation) {
 	slices.Sort(e.keptNumbers)
 }
 
-// releaseLibraries deletes those that nothing can start any more.
-func (e *Engine) releaseLibraries() {
-	needed := slices.Clone(e.newest)
+// releaseBuilds deletes those that nothing can start any more.
+func (e *Engine) releaseBuilds() {
 	users := slices.Concat(e.kept, e.generationsInHistory(), []*generation{e.current, e.previous})
 	for t := e.trial; t != nil; t = t.outer {
 		users = append(users, t.previous, t.earlier)
 	}
-	for _, g := range users {
-		if g != nil {
-			needed = append(needed, g.libraries...)
+	e.built = slices.DeleteFunc(e.built, func(g *generation) bool {
+		if slices.Contains(users, g) {
+			return false
 		}
+		g.release()
+		return true
+	})
+}
+
+func (g *generation) release() {
+	for _, build := range g.builds {
+		build.Release()
 	}
-	for library := range e.libraries {
-		if !slices.Contains(needed, library) {
-			e.source.Release(library)
-			delete(e.libraries, library)
-		}
+}
+
+func (g *generation) warm() {
+	for _, build := range g.builds {
+		build.Warm()
 	}
 }
 

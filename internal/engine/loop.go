@@ -3,6 +3,8 @@ package engine
 import (
 	"runtime"
 	"time"
+
+	"github.com/molt-engine/molt/internal/systems/language"
 )
 
 // clock is what decides whether, and when, the next tick runs.
@@ -41,16 +43,16 @@ func (e *Engine) loop() {
 			timer.Reset(time.Until(e.due))
 			due = timer.C
 		}
-		var ended <-chan struct{}
-		if e.code != nil && e.code.native != nil {
-			ended = e.code.native.Ended()
+		var ended <-chan language.Instance
+		if e.code != nil {
+			ended = e.code.ended
 		}
 		select {
 		case command := <-e.commands:
 			command()
-		case <-ended:
+		case instance := <-ended:
 			// A thread from on_load could crash after every restart, so code that has faulted already stays stopped.
-			_ = e.recover(e.code.native.Fault(), e.options.Live && e.fault == nil)
+			_ = e.recover(instance.Fault(), e.options.Live && e.fault == nil)
 			e.publish()
 		case <-due:
 			e.tickInRealTime()

@@ -6,17 +6,16 @@ import (
 	"errors"
 	"os"
 	"runtime"
-	"sync"
 	"time"
 
 	"github.com/molt-engine/molt/internal/ecs/hierarchy"
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/languages"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/project/watch"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/profiler"
-	"github.com/molt-engine/molt/nativesys"
 )
 
 // Open builds a project, loads its scene and starts its code. Every error is Reported, but for that of ctx, which only
@@ -53,9 +52,8 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 func newEngine(options Options) (*Engine, error) {
 	e := &Engine{
 		options: options, commands: make(chan func(), 64), reloads: make(chan chan<- error),
-		closed: make(chan struct{}), quit: make(chan struct{}), aborted: make(chan struct{}),
+		closed: make(chan struct{}), quit: make(chan struct{}),
 	}
-	e.abort = sync.OnceFunc(func() { close(e.aborted) })
 	p, err := e.loadProject()
 	if err != nil {
 		return nil, e.report(err)
@@ -70,17 +68,17 @@ func newEngine(options Options) (*Engine, error) {
 	e.project, e.hierarchy, e.paused = p, hierarchy.New(e.world), options.Paused
 	e.rollback = !options.InProcess || options.History || options.Viewed
 	e.useRecorder(profiler.New(e.period()))
-	e.disabled, e.libraries = map[string]bool{}, map[native.Library]bool{}
-	e.source = nativesys.New(native.Options{
+	e.disabled = map[string]bool{}
+	e.sources = languages.Open(language.Options{
 		Dir: p.Dir, Editor: options.Editor, Runtime: options.Runtime, InProcess: options.InProcess, Runner: options.Runner,
 		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), HangTimeout: options.HangTimeout,
-		Emit: e.emit, Fatal: e.fatal,
+		Embedded: options.Embedded, Emit: e.emit, Fatal: e.fatal,
 	})
 	return e, nil
 }
 
 func (e *Engine) loadProject() (*project.Project, error) {
-	if e.options.Go != nil {
+	if e.options.Embedded != nil {
 		return project.LoadEvenIfEmpty(e.options.Dir)
 	}
 	return project.Load(e.options.Dir)
@@ -109,7 +107,6 @@ func (e *Engine) Interrupt() {
 		case <-e.closed:
 		case <-time.After(2 * time.Second):
 			e.shared.abort()
-			e.abort()
 		}
 	}()
 }
@@ -131,7 +128,9 @@ func (e *Engine) Close() {
 		_ = e.Stop()
 		e.post(func() { e.ending = true })
 		<-e.closed
-		e.source.Close()
+		for _, source := range e.sources {
+			source.Close()
+		}
 		e.world.Close()
 	})
 }

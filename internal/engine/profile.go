@@ -31,8 +31,8 @@ func (e *Engine) ResetProfile() error {
 // StartSampling takes a stack from each running C++ system once a period.
 func (e *Engine) StartSampling(period time.Duration) error {
 	return e.do(func() error {
-		if e.samplePeriod, e.stacks = period, nil; e.code != nil && e.code.native != nil {
-			e.code.native.Sample(period)
+		if e.samplePeriod, e.stacks = period, nil; e.code != nil {
+			e.code.sample(period)
 		}
 		return nil
 	})
@@ -50,9 +50,11 @@ func (e *Engine) StopSampling() ([]profiler.Stack, error) {
 
 // collectSamples ends the running code's sampling, and keeps what it found.
 func (e *Engine) collectSamples() {
-	if e.samplePeriod != 0 && e.code != nil && e.code.native != nil {
-		e.stacks = append(e.stacks, e.code.native.Stacks()...)
-		e.code.native.Sample(0)
+	if e.samplePeriod != 0 && e.code != nil {
+		for _, instance := range e.code.instances {
+			e.stacks = append(e.stacks, instance.Stacks()...)
+		}
+		e.code.sample(0)
 	}
 }
 

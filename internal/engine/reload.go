@@ -99,7 +99,11 @@ func (e *Engine) refuseReloads() {
 func (e *Engine) attempt(ctx context.Context, watcher *watch.Watcher, saved time.Time) error {
 	g, err := e.build(ctx)
 	if watcher != nil {
-		watcher.Also(e.source.Inputs())
+		var inputs []string
+		for _, source := range e.sources {
+			inputs = append(inputs, source.Inputs()...)
+		}
+		watcher.Also(inputs)
 	}
 	if err != nil {
 		return err
@@ -131,26 +135,27 @@ func (e *Engine) build(ctx context.Context) (*generation, error) {
 		return nil, err
 	}
 	g := &generation{project: p, digests: map[string]string{}}
-	if g.libraries, err = e.source.Build(ctx, p); err != nil {
-		return nil, err
+	for _, source := range e.sources {
+		build, err := source.Build(ctx, p)
+		if err != nil {
+			g.release()
+			return nil, err
+		}
+		if build == nil {
+			continue
+		}
+		g.builds = append(g.builds, build)
+		for _, version := range build.Versions() {
+			g.add(version.Module, version.Digest)
+		}
 	}
-	for _, library := range g.libraries {
-		g.add(library.Module, library.Digest)
-	}
-	if hosted := e.options.Go; hosted != nil {
-		g.hosted = append(g.hosted, hosted)
-		g.add(hosted.Module().Name, "fixed")
-	}
-	return g, e.addScripts(ctx, g)
+	return g, nil
 }
 
 // consider reports whether a build is one whose outcome is known: the running code, or code that was refused.
 func (e *Engine) consider(g *generation) (known bool, err error) {
-	e.newest = g.libraries
-	for _, library := range g.libraries {
-		e.libraries[library] = true
-	}
-	e.releaseLibraries()
+	e.releaseBuilds()
+	e.built = append(e.built, g)
 	if g.sameAs(e.refused) {
 		return true, e.refusal
 	}
@@ -183,8 +188,8 @@ func (e *Engine) prefault(c *code) {
 			e.world.Arena().Prefault(block)
 		}
 	})
-	if c.native != nil {
-		c.native.Prefault(append(occupied, fresh...))
+	for _, instance := range c.instances {
+		instance.Prefault(append(occupied, fresh...))
 	}
 	work.Wait()
 }

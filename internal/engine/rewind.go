@@ -120,9 +120,7 @@ func (e *Engine) seek(tick uint64) error {
 	if world.Tick() < tick {
 		next := e.frames[min(after, len(e.frames)-1)]
 		err := e.aside(next.generation, next.disabled, world, func() error {
-			if e.code.native != nil {
-				e.source.Warm() // for the live code, which starts next
-			}
+			e.current.warm() // for the live code, which starts next
 			// What on_load did to the world was no part of the ticks that are wanted.
 			if e.stale {
 				if err := e.restore(world); err != nil {

@@ -146,8 +146,8 @@ func (e *Engine) tidyAfterReload() {
 		e.retired = nil
 	}
 	if e.cold && e.code != nil {
-		if e.cold = false; e.code.native != nil && (e.options.Live || e.options.Watch) {
-			e.source.Warm()
+		if e.cold = false; e.options.Live || e.options.Watch {
+			e.current.warm()
 		}
 		if !e.rollback && e.trial == nil {
 			e.forget()

@@ -10,7 +10,7 @@ import (
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/registry/builtin"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
@@ -48,7 +48,7 @@ type shared struct {
 	takenBack             bool
 	failures, diagnostics []event.Diagnostic // of the attempt under way, and of the last
 	input                 builtin.Input
-	native                native.Code
+	instances             []language.Instance
 }
 
 // View returns the latest state at once, even while gameplay code hangs. It needs Options.Viewed.
@@ -136,16 +136,16 @@ func (s *shared) setProblem(problem error) {
 func (s *shared) setCode(c *code) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.native = nil; c != nil {
-		s.native = c.native
+	if s.instances = nil; c != nil {
+		s.instances = c.instances
 	}
 }
 
 func (s *shared) abort() {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.native != nil {
-		s.native.Abort()
+	for _, instance := range s.instances {
+		instance.Abort()
 	}
 }
 

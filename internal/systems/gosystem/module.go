@@ -38,7 +38,7 @@ func (s Spec) Set() Set { return Set{s} }
 // Spec returns what the set hides.
 func (s Set) Spec() Spec { return s.spec }
 
-// Host is the Go module of one engine. It implements schedule.Hosted.
+// Host is the Go module of one engine. It implements language.Hosted.
 type Host struct {
 	world    *typed.World
 	module   system.Module
@@ -56,7 +56,7 @@ type body struct {
 // New checks some systems, and types that are given as their defaults. The systems will see the world through w.
 func New(w *typed.World, defaults []any, specs []Spec) (*Host, error) {
 	h := &Host{
-		world: w, module: system.Module{Name: ModuleName, Language: system.Go}, declared: map[reflect.Type]int{},
+		world: w, module: system.Module{Name: ModuleName, Hosted: true, BytesOnly: true}, declared: map[reflect.Type]int{},
 	}
 	for _, value := range defaults {
 		t, err := gotype.Declare(value)
@@ -73,7 +73,7 @@ func New(w *typed.World, defaults []any, specs []Spec) (*Host, error) {
 	return h, nil
 }
 
-// Module implements schedule.Hosted.
+// Module implements language.Hosted.
 func (h *Host) Module() *system.Module { return &h.module }
 
 func (h *Host) declare(goType reflect.Type, t *schema.Type, use system.Use) {

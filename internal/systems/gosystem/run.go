@@ -9,6 +9,7 @@ import (
 	"github.com/molt-engine/molt/ecs"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
 )
@@ -16,8 +17,7 @@ import (
 // instance is a Host that has started. It keeps each system's arguments, so that a run allocates nothing.
 type instance struct {
 	*Host
-	tickRate float64
-	calls    []*call // by system; nil until it has run
+	calls []*call // by system; nil until it has run
 }
 
 type call struct {
@@ -26,14 +26,14 @@ type call struct {
 	queries []*typed.Query
 }
 
-// Start implements schedule.Hosted.
-func (h *Host) Start(env schedule.Environment) (schedule.Instance, error) {
-	return &instance{h, env.TickRate, make([]*call, len(h.bodies))}, nil
+// Start implements language.Hosted.
+func (h *Host) Start(language.Environment) (language.Stepper, error) {
+	return &instance{h, make([]*call, len(h.bodies))}, nil
 }
 
 func (*instance) Close() {}
 
-func (in *instance) Run(b *schedule.Binding) (outcome schedule.Outcome, err error) {
+func (in *instance) Run(b *schedule.Binding) (outcome language.Outcome, err error) {
 	in.world.Enter(b.World, typed.InSystem, b.Number)
 	defer func() {
 		in.world.Leave()
@@ -43,7 +43,7 @@ func (in *instance) Run(b *schedule.Binding) (outcome schedule.Outcome, err erro
 	}()
 	body := &in.bodies[b.Local]
 	if body.predicate != nil {
-		return schedule.Outcome{Answer: body.predicate((*ecs.World)(in.world))}, nil
+		return language.Outcome{Answer: body.predicate((*ecs.World)(in.world))}, nil
 	}
 	if in.calls[b.Local] == nil {
 		c := &call{}
@@ -87,7 +87,7 @@ func (in *instance) argument(c *call, p param) reflect.Value {
 	case p.kind == system.Time:
 		now := holder.Convert(reflect.TypeFor[*clock]()).Interface().(*clock)
 		each(func(b *schedule.Binding) {
-			*now = clock{float32(1 / in.tickRate), b.World.Tick, float64(b.World.Tick) / in.tickRate}
+			*now = clock{b.Clock.Dt, b.World.Tick, b.Clock.Elapsed}
 		})
 	case p.kind == system.Events:
 		event, events := in.world.TypeOf(p.typ.Elem()), (*[]byte)(holder.UnsafePointer())

@@ -1,6 +1,4 @@
 // Package lua makes Lua a source of systems for the engine. docs/lua.md describes what scripts can do.
-//
-// It has nothing for programs to call: the engine runs the .lua files of any project that it opens.
 package lua
 
 import (
@@ -11,29 +9,35 @@ import (
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/host"
-	"github.com/molt-engine/molt/internal/systems/native"
-	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
-// Build is how the engine reaches this package. Its types are internal, and it is not part of the API.
-//
-// It returns a project's scripts as a module, and a digest of them. If last, the module from an earlier call, has the
-// same digest, it is returned again. A mistake in the scripts is emitted as an event, and returned as native.ErrBuild.
-func Build(
-	ctx context.Context, p *project.Project, last schedule.Hosted, hangTimeout time.Duration, emit func(event.Event),
-) (module schedule.Hosted, digest string, err error) {
+// New returns the source of a project's scripts, which together are one module.
+func New(options language.Options) language.Source { return &source{options: options} }
+
+type source struct {
+	language.Stateless
+	options language.Options
+	last    *language.HostedBuild // the newest that succeeded
+}
+
+// Build emits a mistake in the scripts as an event, and returns language.ErrBuild.
+func (s *source) Build(ctx context.Context, p *project.Project) (language.Build, error) {
+	if len(p.Scripts) == 0 {
+		return nil, nil
+	}
 	start, name := time.Now(), "scripts"
 	if slices.ContainsFunc(p.Modules, func(m project.Module) bool { return m.Name == name }) {
 		name = "lua/scripts" // which no library can be named
 	}
 	scripts := host.Read(p)
-	if known, ok := last.(*host.Scripts); ok && known.Digest == scripts.Digest && known.Module().Name == name {
-		return known, known.Digest, nil
+	if s.last != nil && s.last.Digest == scripts.Digest && s.last.Hosted.Module().Name == name {
+		return s.last, nil
 	}
-	problems := scripts.Describe(ctx, name, hangTimeout)
+	problems := scripts.Describe(ctx, name, s.options.HangTimeout)
 	if ctx.Err() != nil {
-		return nil, "", ctx.Err()
+		return nil, ctx.Err()
 	}
 	build := &event.Build{
 		Module: name, OK: len(problems) == 0, Ms: float64(time.Since(start).Microseconds()) / 1000,
@@ -42,8 +46,10 @@ func Build(
 	for _, d := range problems {
 		build.Output += fmt.Sprintf("%s:%d: error: %s\n", d.File, d.Line, d.Message)
 	}
-	if emit(build); !build.OK {
-		return nil, "", native.ErrBuild
+	s.options.Emit(build)
+	if !build.OK {
+		return nil, language.ErrBuild
 	}
-	return scripts, scripts.Digest, nil
+	s.last = &language.HostedBuild{Hosted: scripts, Digest: scripts.Digest, FaultKind: event.Script, Options: s.options}
+	return s.last, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/testing/testproject"
 )
 
@@ -45,7 +45,7 @@ func TestBadScriptLeavesTheOldOneRunning(t *testing.T) {
 		g := open(t, files{"main.lua": counter}, engine.Options{HangTimeout: 500 * time.Millisecond}).step(1)
 		testproject.Take[*event.Build](g.events)
 		g.Write("main.lua", counter+c.line+"\n")
-		if err := g.Reload(); !errors.Is(err, native.ErrBuild) {
+		if err := g.Reload(); !errors.Is(err, language.ErrBuild) {
 			t.Errorf("%s: the reload gave %v", c.line, err)
 			continue
 		}

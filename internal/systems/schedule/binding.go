@@ -13,6 +13,7 @@ import (
 type Binding struct {
 	*Step
 	World *store.Store
+	Clock *Clock
 	Query *store.Query // nil unless it runs for each entity
 	Args  []Arg        // one for each parameter
 

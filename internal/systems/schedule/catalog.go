@@ -99,7 +99,7 @@ func (c *cataloguer) addType(m *system.Module, decl system.TypeDecl) error {
 		return nil
 	}
 	mismatch := schema.Mismatch
-	if m.Language == system.Go {
+	if m.BytesOnly {
 		mismatch = schema.MismatchBytes
 	}
 	if difference := mismatch(first.Type, decl.Type); difference != "" {

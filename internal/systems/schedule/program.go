@@ -14,8 +14,15 @@ type Program struct {
 	*Schedule
 	World    *store.Store
 	Bindings []*Binding // by step
+	Clock    Clock
 	queues   []queue
 	version  int
+}
+
+// Clock is the game's time in the tick that is running.
+type Clock struct {
+	Dt      float32
+	Elapsed float64
 }
 
 // Arg is a parameter bound to the world.
@@ -45,7 +52,7 @@ func (s *Schedule) Bind(world *store.Store) *Program {
 		}
 	}
 	for _, step := range s.Steps {
-		b := &Binding{Step: step, World: world, Args: bindArgs(world, step, step.Params)}
+		b := &Binding{Step: step, World: world, Clock: &p.Clock, Args: bindArgs(world, step, step.Params)}
 		if step.PerEntity() {
 			b.Query = newQuery(world, b.Args)
 		}

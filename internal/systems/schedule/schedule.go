@@ -32,8 +32,8 @@ type Step struct {
 	Because       string
 }
 
-// Native reports whether the step is C++.
-func (s *Step) Native() bool { return !s.Flush && s.Module.Language == system.Cpp }
+// Native reports whether the native runtime runs the step.
+func (s *Step) Native() bool { return !s.Flush && !s.Module.Hosted }
 
 // Reacts reports whether the system has an Added, Removed or Changed filter.
 func (s *Step) Reacts() bool { return slices.ContainsFunc(s.Params, isReaction) }

@@ -102,20 +102,11 @@ type ScratchDecl struct {
 	Size int
 }
 
-// Language is what a module is written in. Within a phase, modules run in this order.
-type Language uint8
-
-// The languages.
-const (
-	Cpp Language = iota
-	Go
-	Lua
-)
-
 // Module is all that the engine knows of a library, a set of scripts or the embedding Go program.
 type Module struct {
 	Name       string
-	Language   Language
+	Hosted     bool // its systems run on the engine's goroutine, and not in the native runtime
+	BytesOnly  bool // its language cannot say all that a type may, so its types need only match others byte for byte
 	EditorOnly bool
 	Types      []TypeDecl // a name may repeat, once for each source file that uses it
 	Scratches  []ScratchDecl

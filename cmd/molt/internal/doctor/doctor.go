@@ -9,7 +9,6 @@ import (
 
 	"github.com/molt-engine/molt/cmd/molt/internal/output"
 	"github.com/molt-engine/molt/internal/render/window"
-	"github.com/molt-engine/molt/internal/systems/native"
 	"github.com/molt-engine/molt/internal/text/layout"
 	"github.com/molt-engine/molt/nativesys"
 )
@@ -42,7 +41,7 @@ func install(debian, fedora, arch string) string {
 
 func tools() (compiler, linker Check) {
 	compiler.Name, linker.Name = "compiler", "linker"
-	found, err := nativesys.New(native.Options{}).Probe()
+	found, err := nativesys.Probe()
 	switch {
 	case err != nil && strings.Contains(err.Error(), "cannot link"):
 		compiler.OK, compiler.Detail = true, "compiles C++20"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
-	"github.com/molt-engine/molt/internal/systems/native"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/nativesys"
 )
 
@@ -35,12 +35,12 @@ func (s *shipment) addLibraries(ctx context.Context) ([]shippedModule, error) {
 	for i := range p.Modules {
 		p.Modules[i].Libs = byName(p.Modules[i].Libs)
 	}
-	source := nativesys.New(native.Options{Dir: p.Dir, Ship: true, Emit: s.emit})
+	source := nativesys.New(language.Options{Dir: p.Dir, Ship: true, Emit: s.emit})
 	defer source.Close()
-	libraries, err := source.Build(ctx, &p)
-	if errors.Is(err, native.ErrBuild) {
+	libraries, err := source.Libraries(ctx, &p)
+	if errors.Is(err, language.ErrBuild) {
 		if _, rejected := errors.AsType[*event.Rejected](err); !rejected {
-			err = native.ErrBuild
+			err = language.ErrBuild
 		}
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/sandbox"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/value"
 	"github.com/molt-engine/molt/internal/systems/schedule"
@@ -27,7 +28,7 @@ type instance struct {
 	queries *lua.LTable           // a metatable
 	time    *lua.LTable
 
-	env     schedule.Environment // zero until Start
+	env     language.Environment // zero until Start
 	running *schedule.Binding    // nil while loading
 	plans   map[int]*plan        // by step
 	random  random
@@ -192,7 +193,7 @@ func (in *instance) place(fault *event.Fault) *event.Fault {
 	return fault
 }
 
-// Close implements schedule.Instance.
+// Close implements language.Stepper.
 func (in *instance) Close() {
 	in.stopWatching()
 	in.awaitStubs()

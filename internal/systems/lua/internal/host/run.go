@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/chunk"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/sandbox"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/value"
@@ -33,8 +34,8 @@ type argument struct {
 	shared lua.LValue
 }
 
-// Run implements schedule.Instance.
-func (in *instance) Run(b *schedule.Binding) (outcome schedule.Outcome, err error) {
+// Run implements language.Stepper.
+func (in *instance) Run(b *schedule.Binding) (outcome language.Outcome, err error) {
 	var spans []schedule.Span
 	if b.Query != nil {
 		if spans, err = b.Spans(); err != nil {
@@ -44,9 +45,9 @@ func (in *instance) Run(b *schedule.Binding) (outcome schedule.Outcome, err erro
 	in.running, in.logged, in.random.seed = b, 0, b.Seed()
 	in.bridge.Heap = b.World.Heap()
 	in.bridge.NextRun()
-	in.time.RawSetString("dt", lua.LNumber(float32(1/in.env.TickRate)))
+	in.time.RawSetString("dt", lua.LNumber(b.Clock.Dt))
 	in.time.RawSetString("tick", lua.LNumber(b.World.Tick))
-	in.time.RawSetString("elapsed", lua.LNumber(float64(b.World.Tick)/in.env.TickRate))
+	in.time.RawSetString("elapsed", lua.LNumber(b.Clock.Elapsed))
 	fault := in.Protect(func() {
 		p := in.planFor(b)
 		in.share(p)

@@ -13,9 +13,9 @@ import (
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/chunk"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/stubs"
-	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
@@ -113,11 +113,11 @@ func (s *Scripts) path(name string) string {
 	return filepath.Join(s.dir, name)
 }
 
-// Module implements schedule.Hosted.
+// Module implements language.Hosted.
 func (s *Scripts) Module() *system.Module { return s.module }
 
-// Start implements schedule.Hosted. A top level cannot see the world, so it declares the same each time it runs.
-func (s *Scripts) Start(env schedule.Environment) (schedule.Instance, error) {
+// Start implements language.Hosted. A top level cannot see the world, so it declares the same each time it runs.
+func (s *Scripts) Start(env language.Environment) (language.Stepper, error) {
 	in := s.first
 	if s.first = nil; in == nil {
 		var fault *event.Fault

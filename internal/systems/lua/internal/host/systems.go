@@ -21,7 +21,7 @@ type declarations struct {
 }
 
 func (in *instance) describe(name string) *system.Module {
-	m := &system.Module{Name: name, Language: system.Lua, Systems: in.systems}
+	m := &system.Module{Name: name, Hosted: true, Systems: in.systems}
 	for _, t := range in.types {
 		if t.Fields != nil || t.use != 0 {
 			m.Types = append(m.Types, system.TypeDecl{Type: t.Type, Use: t.use, File: t.file})

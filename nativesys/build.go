@@ -1,0 +1,79 @@
+package nativesys
+
+import (
+	"context"
+	"errors"
+
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/systems/language"
+	"github.com/molt-engine/molt/nativesys/internal/build"
+)
+
+// Libraries brings a project's libraries up to date. The error may hold language.ErrBuild, an *event.Rejected, or both.
+func (s *Source) Libraries(ctx context.Context, p *project.Project) ([]build.Library, error) {
+	builder, err := s.build()
+	if err != nil {
+		return nil, err
+	}
+	// On a machine's first run the runtime must be compiled too, which need not wait for the modules.
+	s.early.Do(func() { s.work.Go(func() { _, _ = s.compileRuntime(s.life) }) })
+	libraries, err := builder.Build(ctx, p, build.Options{Editor: s.options.Editor, Ship: s.options.Ship}, s.options.Emit)
+	if errors.Is(err, build.ErrFailed) {
+		err = errors.Join(language.ErrBuild, rejectionIn(err))
+	}
+	return libraries, err
+}
+
+func rejectionIn(err error) error {
+	if rejected, ok := errors.AsType[*event.Rejected](err); ok {
+		return rejected
+	}
+	return nil
+}
+
+// Build implements language.Source.
+func (s *Source) Build(ctx context.Context, p *project.Project) (language.Build, error) {
+	if len(p.Modules) == 0 {
+		return nil, nil
+	}
+	libraries, err := s.Libraries(ctx, p)
+	if err != nil || len(libraries) == 0 {
+		return nil, err
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for _, library := range libraries {
+		s.users[library]++
+	}
+	return &built{source: s, libraries: libraries}, nil
+}
+
+// built implements language.Build. It shares with other builds the libraries of the modules that did not change.
+type built struct {
+	source    *Source
+	libraries []build.Library
+}
+
+func (b *built) Versions() []language.Version {
+	var versions []language.Version
+	for _, library := range b.libraries {
+		versions = append(versions, language.Version{Module: library.Module, Digest: library.Digest})
+	}
+	return versions
+}
+
+func (b *built) Warm() { b.source.warm() }
+
+func (b *built) Release() {
+	s := b.source
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for _, library := range b.libraries {
+		s.users[library]--
+		if s.users[library] == 0 {
+			delete(s.users, library)
+			s.builder.Release(library)
+		}
+	}
+}

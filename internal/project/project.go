@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
@@ -31,7 +33,16 @@ type Project struct {
 	Limits   Limits
 	Modules  []Module
 	Scripts  []string
+	Ship     Ship
+
+	// WholeBuilds has every save compile whole files, with no shortcut.
+	WholeBuilds bool
+	// PassedOver lists the project's .c files that no module compiles.
+	PassedOver []string
 }
+
+// Ship overrules what `molt ship` takes and leaves.
+type Ship struct{ Include, Exclude []Pattern }
 
 // Limits bounds what gameplay code may use. All but Entities are counts of bytes.
 type Limits struct {
@@ -46,7 +57,7 @@ type Limits struct {
 // Module is one library of C++ systems. It has either Sources or a Library.
 type Module struct {
 	Name       string
-	Sources    []string // files, sorted
+	Sources    []string // files, sorted; see IsC
 	Include    []string
 	Flags      []string
 	Libs       []string // linker arguments
@@ -98,6 +109,9 @@ func load(dir string, mayBeEmpty bool) (*Project, error) {
 	if sources := filter(found, isSource); len(p.Modules) == 0 && len(sources) > 0 {
 		p.Modules = []Module{{Name: defaultModule, Sources: sources}}
 	}
+	p.PassedOver = filter(found, func(path string) bool {
+		return IsC(path) && !slices.ContainsFunc(p.Modules, func(m Module) bool { return slices.Contains(m.Sources, path) })
+	})
 	if !mayBeEmpty && !configured && len(p.Modules) == 0 && len(p.Scripts) == 0 && p.Scene == "" {
 		return nil, fmt.Errorf("%s is not a Molt project: it has no .cpp, .cc, .cxx or .lua file, no %s and no %s. "+
 			"Start one with `molt new DIR`.", dir, defaultScene, FileName)
@@ -131,6 +145,8 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
+
+func isFile(path string) bool { return files.CheckInput(path) == nil }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)

@@ -5,14 +5,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 var (
-	topKeys    = []string{"tick_rate", "scene", "seed", "debug", "scripts", "limits", "module"}
+	topKeys    = []string{"tick_rate", "scene", "seed", "debug", "whole_builds", "scripts", "limits", "module", "ship"}
+	shipKeys   = []string{"include", "exclude"}
 	limitKeys  = []string{"entities", "memory", "commands", "log", "history", "script_memory"}
 	moduleKeys = []string{"name", "sources", "include", "flags", "libs", "library", "editor_only"}
 
@@ -38,6 +36,7 @@ func (p *Project) configure(file, text string) error {
 	}
 	p.Seed, _ = top.whole("seed")
 	p.Debug = top.flag("debug")
+	p.WholeBuilds = top.flag("whole_builds")
 	if top.has("scripts") {
 		p.Scripts = p.expand(top, "scripts", isScript, ".lua")
 	}
@@ -45,6 +44,9 @@ func (p *Project) configure(file, text string) error {
 	for _, t := range top.tables("module") {
 		p.Modules = append(p.Modules, p.module(t))
 	}
+	ship := top.table("ship")
+	ship.allow(shipKeys)
+	p.Ship = Ship{p.patterns(ship, "include"), p.patterns(ship, "exclude")}
 	return top.err
 }
 
@@ -89,7 +91,7 @@ func (p *Project) module(t table) Module {
 	}
 
 	if t.has("sources") {
-		m.Sources = p.expand(t, "sources", isSource, ".cpp, .cc or .cxx")
+		m.Sources = p.expand(t, "sources", isSource, ".cpp, .cc, .cxx or .c")
 	} else {
 		m.Sources = filter(Walk(p.Dir, p.Dir).Files, isSource)
 	}
@@ -128,60 +130,6 @@ func (p *Project) libs(arguments []string) []string {
 		libs = append(libs, argument)
 	}
 	return libs
-}
-
-// expand returns the files that a list of files, folders and patterns names, in its order and once each.
-func (p *Project) expand(t table, key string, wanted func(string) bool, extensions string) []string {
-	var files []string
-	seen := map[string]bool{}
-	for _, entry := range t.list(key) {
-		path := p.path(entry)
-		var found []string
-		switch {
-		case isFolder(path):
-			found = filter(Walk(p.Dir, path).Files, wanted)
-		case exists(path) && wanted(path):
-			found = []string{path}
-		case exists(path) && key == "sources" && IsCode(path) && !isScript(path):
-			// A listed header is harmless: headers are tracked through the files that include them.
-		case exists(path):
-			t.fail(key, "%s lists %s, which is not a %s file.", key, entry, extensions)
-		case strings.Contains(entry, "*"):
-			found = filter(p.match(path), wanted)
-		default:
-			t.fail(key, "%s lists %q, which does not exist.%s", key, entry, nearestFile(path))
-		}
-		for _, file := range found {
-			if !seen[file] {
-				seen[file] = true
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// match returns the code that fits a pattern, in which * stays within a name and ** crosses folders.
-func (p *Project) match(pattern string) []string {
-	start := filepath.Dir(pattern[:strings.IndexByte(pattern, '*')+1])
-	wildcards := strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`)
-	fits, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(filepath.ToSlash(pattern))) + "$")
-	if err != nil {
-		return nil
-	}
-	return filter(Walk(p.Dir, start).Files, func(path string) bool { return fits.MatchString(filepath.ToSlash(path)) })
-}
-
-func nearestFile(path string) string {
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if nearest := suggest.Nearest(filepath.Base(path), names); nearest != "" {
-		return " Did you mean " + strconv.Quote(nearest) + "?"
-	}
-	return ""
 }
 
 // path makes a path from molt.toml absolute. An empty one stays empty.

@@ -70,6 +70,8 @@ func (t table) allow(known []string) {
 		case slices.Contains(known, key):
 		case slices.Contains(topKeys, key):
 			t.fail(key, "%s is a setting of the whole project. Move it above the first [table].", key)
+		case key == "exclude":
+			t.fail(key, "exclude is a setting of molt ship. Put it under a [ship] line.")
 		case slices.Contains(moduleKeys, key):
 			t.fail(key, "%s is a setting of a module. Put it under a [[module]] line.", key)
 		case slices.Contains(limitKeys, key):

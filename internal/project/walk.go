@@ -59,7 +59,7 @@ func (w *walker) visit(folder, target string) {
 			w.visit(path, filepath.Join(target, entry.Name()))
 		case link && isFolder(path):
 			w.Links = append(w.Links, path)
-		case IsCode(path) && (entry.Type().IsRegular() || link && exists(path)):
+		case IsCode(path) && (entry.Type().IsRegular() || link && isFile(path)):
 			w.Files = append(w.Files, path)
 		}
 	}
@@ -74,13 +74,16 @@ func isOutput(folder string, entries []fs.DirEntry) bool {
 	})
 }
 
-// IsCode reports whether path is named like a C++ source, a header or a script, and is not hidden.
+// IsCode reports whether path is named like a C or C++ source, a header or a script, and is not hidden.
 func IsCode(path string) bool {
-	return !strings.HasPrefix(filepath.Base(path), ".") && (isSource(path) || isScript(path) ||
+	return !strings.HasPrefix(filepath.Base(path), ".") && (isSource(path) || IsC(path) || isScript(path) ||
 		hasExtension(path, ".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp", ".inc"))
 }
 
 func isSource(path string) bool { return hasExtension(path, ".cpp", ".cc", ".cxx") }
+
+// IsC reports whether a source is C, and not C++.
+func IsC(path string) bool { return filepath.Ext(path) == ".c" }
 
 func isScript(path string) bool { return hasExtension(path, ".lua") }
 

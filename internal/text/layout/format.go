@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 )
 
 // Safe spells out whatever a terminal would obey rather than show.
@@ -27,33 +27,18 @@ func Safe(text string) string {
 	return out.String()
 }
 
+// terminal does not go by the locale, so that a table is the same everywhere.
+var terminal = runewidth.Condition{StrictEmojiNeutral: true}
+
 // Width counts the terminal cells that text fills.
-func Width(text string) int {
-	cells := 0
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
-			cells += 2
-		default:
-			cells++
-		}
-	}
-	return cells
-}
+func Width(text string) int { return terminal.StringWidth(text) }
 
 // Clip shortens text to at most the given cells, with an ellipsis. A limit of 0 is none.
 func Clip(text string, cells int) string {
-	if cells <= 0 || Width(text) <= cells {
+	if cells <= 0 {
 		return text
 	}
-	used := 0
-	for i, r := range text {
-		if used += Width(string(r)); used >= cells {
-			return text[:i] + "…"
-		}
-	}
-	return text
+	return terminal.Truncate(text, cells, "…")
 }
 
 // Time shows microseconds to three figures, in the unit that suits.

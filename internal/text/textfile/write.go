@@ -79,3 +79,12 @@ func followLinks(path string) string {
 	}
 	return path
 }
+
+var errFolder = errors.New("it is a folder, not a file")
+
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}

@@ -3,7 +3,8 @@
 //   - An [Output] is a file of the user's. It replaces only a file of its own [Kind], and only once there is something
 //     to write.
 //   - [Create] makes a file of the user's that must not exist yet.
-//   - A [Folder] is Molt's own, such as .molt or the cache. Only there does Molt delete, and no link in it is followed.
+//   - A [Bundle] is a set of files in a folder of the user's, which knows its own files from theirs.
+//   - A [Folder] is Molt's own, such as .molt or the cache. No link in it is followed.
 //   - [Open] and [Read] refuse at once whatever is not an ordinary file.
 //
 // Every error names its file. What is made gets the permissions that the umask leaves.

@@ -47,7 +47,7 @@ func (o Output) Write(write func(io.Writer) error) (kept string, err error) {
 	err = replace(old.path, func(w io.Writer) error {
 		err := write(w)
 		if err == nil && old.size > 0 && o.Kind.HasNotes != nil {
-			kept, err = keepNotes(old, o.Kind)
+			kept, err = keepNotes(old.path, o.Kind)
 		}
 		return err
 	})
@@ -101,7 +101,6 @@ func (s *stream) Close() error {
 type earlier struct {
 	path   string // with no link in it
 	size   int64
-	perm   fs.FileMode
 	direct bool // a pipe or a device
 }
 
@@ -117,7 +116,7 @@ func (o Output) examine() (old earlier, err error) {
 		}
 		return earlier{direct: true}, nil // opening a pipe would disturb its reader
 	default:
-		old.size, old.perm = info.Size(), info.Mode().Perm()
+		old.size = info.Size()
 		file, err := os.OpenFile(o.Path, os.O_RDWR, 0) // so a read-only file is refused
 		if err != nil {
 			return old, err
@@ -152,9 +151,9 @@ func resolve(path string) (string, error) {
 	return filepath.Join(resolved, name), err
 }
 
-// keepNotes copies a file that has notes to the first free name of NAME.bak, NAME.2.bak and so on.
-func keepNotes(old earlier, kind Kind) (kept string, err error) {
-	file, err := os.Open(old.path)
+// keepNotes copies a file if it has notes.
+func keepNotes(path string, kind Kind) (kept string, err error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
@@ -162,13 +161,27 @@ func keepNotes(old earlier, kind Kind) (kept string, err error) {
 	if !kind.HasNotes(file) {
 		return "", nil
 	}
-	kept = old.path + ".bak"
+	return keepCopy(path)
+}
+
+// keepCopy copies a file to the first free name of NAME.bak, NAME.2.bak and so on.
+func keepCopy(path string) (kept string, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	kept = path + ".bak"
 	for n := 2; ; n++ {
-		err := Create(kept, io.NewSectionReader(file, 0, NoLimit), old.perm)
+		err := Create(kept, file, info.Mode().Perm())
 		if !errors.Is(err, fs.ErrExist) {
 			return kept, err
 		}
-		kept = fmt.Sprintf("%s.%d.bak", old.path, n)
+		kept = fmt.Sprintf("%s.%d.bak", path, n)
 	}
 }
 

@@ -4,35 +4,52 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // Write puts what another build system needs in out: include/, src/ and molt.cmake. Files that are already right are
-// left alone, so that nothing is rebuilt for them.
+// left alone, so that nothing is rebuilt for them. If a file of the user's is in the way, nothing is written.
 func Write(out string) error {
+	if err := write(out); err != nil {
+		return fmt.Errorf("the SDK was not written: %w", err)
+	}
+	return nil
+}
+
+func write(out string) error {
+	bundle, err := files.NewBundle(out)
+	if err != nil {
+		return err
+	}
+	defer bundle.Close()
 	for _, folder := range []string{"include", "src", "cmake"} {
 		err := fs.WalkDir(Files(), folder, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
 			data, err := fs.ReadFile(Files(), name)
-			if err != nil {
-				return err
+			if err == nil {
+				_, err = bundle.Add(strings.TrimPrefix(name, "cmake/"), bytes.NewReader(data), 0o666)
 			}
-			path := filepath.Join(out, filepath.FromSlash(strings.TrimPrefix(name, "cmake/")))
-			if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
-				return nil
-			}
-			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-				return err
-			}
-			return os.WriteFile(path, data, 0o666)
+			return err
 		})
 		if err != nil {
-			return fmt.Errorf("cannot write the SDK: %w", err)
+			return err
 		}
 	}
-	return nil
+	// In a folder with no list, a file is the SDK's if it has the name of one and reads like one.
+	says := func(name, words string) bool {
+		text, _ := files.Read(filepath.Join(out, name), files.NoLimit) // what cannot be read says nothing
+		return bytes.Contains(text, []byte(words))
+	}
+	if says("molt.cmake", "function(molt_add_module") {
+		bundle.Unlisted = func(name string) bool {
+			return files.CheckInput(bundle.Staged(name)) == nil && (!strings.HasPrefix(name, "src/") || says(name, "namespace molt"))
+		}
+	}
+	_, err = bundle.Deliver()
+	return err
 }

@@ -2,11 +2,9 @@ package session
 
 import (
 	"fmt"
-	"sync/atomic"
 
 	"github.com/molt-engine/molt/cmd/molt/internal/output"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/text/layout"
 )
@@ -18,19 +16,12 @@ func Build(options engine.Options, explain, asJSON bool) int {
 	defer stop()
 
 	// Opened as for the editor, an engine reports a bad scene and carries on.
-	var complained atomic.Bool
 	s.Engine.Editor = true
-	s.Engine.OnEvent = func(ev event.Event) {
-		if _, bad := ev.(*event.Error); bad {
-			complained.Store(true)
-		}
-		s.onEvent(ev)
-	}
 	if !s.open(ctx) {
 		return s.status
 	}
 	order, err := s.engine.Schedule()
-	if !s.check(err) || !s.check(s.engine.Stop()) || complained.Load() {
+	if !s.check(err) || !s.check(s.engine.Stop()) || s.badInput.Load() {
 		s.engine.Close()
 		return max(s.status, BadInput)
 	}

@@ -3,43 +3,49 @@ package session
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
-	"github.com/molt-engine/molt/internal/render"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/render/window"
 	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
+// userOutput is a file named on the command line, which may be a pipe or a device.
+func userOutput(path string, kind files.Kind) files.Output {
+	return files.Output{Path: path, Kind: kind, Pipe: true}
+}
+
 // checkOutputs finds, before the run, the files that could not be written after it. It changes none of them.
 func (s *session) checkOutputs() error {
-	type flagged struct{ flag, path string }
+	type flagged struct {
+		flag, path string
+		kind       files.Kind
+	}
 	outputs := []flagged{
-		{"--save", s.Save}, {"--trace", s.Trace}, {"--record", s.Record}, {"--screenshot", s.Screenshot},
+		{"--save", s.Save, files.Scene}, {"--trace", s.Trace, files.Trace}, {"--record", s.Record, files.Recording},
+		{"--screenshot", s.Screenshot, files.Picture},
 	}
 	if s.Profile != nil {
-		outputs = append(outputs, flagged{"--pprof", s.Profile.Pprof})
+		outputs = append(outputs, flagged{"--pprof", s.Profile.Pprof, files.Pprof})
 	}
-	others := []flagged{{"--replay", s.Replay}}
+	others := []flagged{{flag: "--replay", path: s.Replay}}
 	for i, o := range outputs {
 		if i == 1 {
-			others = append(others, flagged{"--scene", s.Engine.Scene}) // which only --save may replace
+			others = append(others, flagged{flag: "--scene", path: s.Engine.Scene}) // which only --save may replace
 		}
 		if o.path == "" {
 			continue
-		}
-		if err := writable(o.path); err != nil {
-			if inner, ok := errors.AsType[*fs.PathError](err); ok {
-				err = inner.Err
-			}
-			return fmt.Errorf("%s: cannot write %s: %w", o.flag, o.path, err)
 		}
 		for _, other := range others {
 			if other.path != "" && sameFile(o.path, other.path) {
 				return fmt.Errorf("%s and %s both name %s. Give each a file of its own", other.flag, o.flag, o.path)
 			}
+		}
+		if err := userOutput(o.path, o.kind).Check(); err != nil {
+			return fmt.Errorf("%s: %w", o.flag, err)
 		}
 		others = append(others, o)
 	}
@@ -49,37 +55,6 @@ func (s *session) checkOutputs() error {
 		}
 	}
 	return nil
-}
-
-func writable(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case info.IsDir():
-		return errors.New("it is a folder")
-	case !info.Mode().IsRegular():
-		return nil // opening a pipe would disturb its reader
-	default:
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		file.Close()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	folder, _ := filepath.Split(path)
-	trial, err := os.CreateTemp(folder+".", ".molt-*.tmp")
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the folder %s does not exist", filepath.Clean(folder))
-	} else if err != nil {
-		return err
-	}
-	trial.Close()
-	return os.Remove(trial.Name())
 }
 
 // sameFile reports whether two paths lead to one ordinary file, which need not exist yet.
@@ -95,7 +70,7 @@ func sameFile(a, b string) bool {
 }
 
 func (s *session) startTrace() (end func() error, err error) {
-	file, err := os.Create(s.Trace)
+	file, err := userOutput(s.Trace, files.Trace).Stream()
 	if err != nil {
 		return func() error { return nil }, fmt.Errorf("--trace: %w", err)
 	}
@@ -105,6 +80,9 @@ func (s *session) startTrace() (end func() error, err error) {
 		return nil
 	})
 	return func() error {
+		if s.neverLoaded() {
+			return file.Close()
+		}
 		err := s.engine.Profiler(func(*profiler.Recorder) error { return trace.Close() })
 		if err = errors.Join(err, file.Close()); err != nil {
 			return fmt.Errorf("--trace: %w", err)
@@ -113,13 +91,24 @@ func (s *session) startTrace() (end func() error, err error) {
 	}, err
 }
 
-func (s *session) screenshot() error {
-	world, err := s.engine.Bookmark()
-	if err != nil {
-		return err
+// neverLoaded reports whether a live run ends with no code ever built, and so has nothing to put in an output.
+func (s *session) neverLoaded() bool {
+	_, err := s.engine.Schedule()
+	return errors.Is(err, engine.ErrNoCode)
+}
+
+// save writes the world at the end of the run.
+func (s *session) save() error {
+	// With no code, the world is only the first scene, unless the user has changed it. That replaces no earlier save.
+	if info, err := os.Stat(s.Save); err == nil && info.Size() > 0 && s.neverLoaded() {
+		if status, err := s.engine.Status(); err == nil && status.Hash == s.firstHash {
+			s.printer.Event(&event.Log{Text: s.Save + " is as it was, since no code ever ran."})
+			return nil
+		}
 	}
-	defer world.Release()
-	return render.Screenshot(s.Screenshot, world, s.Engine.Dir, render.Options{}, func(err error) {
-		s.printer.Event(&event.Error{Message: err.Error()})
-	})
+	err := s.engine.Save(s.Save)
+	if errors.Is(err, engine.ErrLost) {
+		return fmt.Errorf("%s was not written: %w", s.Save, err)
+	}
+	return err
 }

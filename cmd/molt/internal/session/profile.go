@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/systems/profiler"
-	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 const samplePeriod = 500 * time.Microsecond
@@ -66,9 +66,10 @@ func (s *session) reportSamples(text *strings.Builder, extras map[string]any) er
 		return err
 	}
 	if s.Profile.Pprof != "" {
-		s.check(textfile.WriteAtomic(s.Profile.Pprof, func(w io.Writer) error {
+		_, err := userOutput(s.Profile.Pprof, files.Pprof).Write(func(w io.Writer) error {
 			return profiler.WritePprof(w, stacks, samplePeriod)
-		}))
+		})
+		s.check(err)
 	}
 	if !s.Profile.Lines {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/molt-engine/molt/cmd/molt/internal/output"
 	"github.com/molt-engine/molt/internal/engine"
@@ -46,6 +47,9 @@ type session struct {
 	loaded  bool // whether a live run has code; only onEvent uses it
 	engine  *engine.Engine
 	status  int
+
+	firstHash string      // of the world, if the run began with no code
+	badInput  atomic.Bool // whether an input was reported as unusable, though the run went on
 }
 
 func newSession(c Config) *session {
@@ -72,6 +76,8 @@ func (s *session) onEvent(ev event.Event) {
 	}
 	s.printer.Event(ev)
 	switch ev := ev.(type) {
+	case *event.Error:
+		s.badInput.Store(true)
 	case *event.Reload:
 		s.loaded = true
 	case *event.Build:
@@ -107,6 +113,9 @@ func Run(c Config) int {
 		s.keepResults()
 	}
 	s.check(endTrace())
+	if !s.Engine.Live && s.badInput.Load() {
+		s.status = cmp.Or(s.status, BadInput)
+	}
 	return s.finish("Stopped at")
 }
 
@@ -144,6 +153,13 @@ func (s *session) begin() (endTrace func() error, err error) {
 		if _, err = s.engine.Schedule(); err != nil {
 			err = errors.New("the game could not start")
 		}
+	}
+	if s.neverLoaded() {
+		status, _ := s.engine.Status() // an engine that cannot answer will not save either
+		s.firstHash = status.Hash
+	}
+	if err == nil && s.Screenshot != "" && !s.Engine.Viewed {
+		err = s.standInForWindow()
 	}
 	if err == nil && s.Replay != "" {
 		err = s.engine.Replay(s.Replay)
@@ -202,7 +218,7 @@ func (s *session) runTicks() {
 // keepResults ends the code, and writes the files that are due at the end.
 func (s *session) keepResults() {
 	s.check(s.engine.Pause())
-	if s.Screenshot != "" {
+	if s.Screenshot != "" && !s.neverLoaded() {
 		s.check(s.screenshot())
 	}
 	err := s.engine.Stop()
@@ -210,11 +226,7 @@ func (s *session) keepResults() {
 		s.check(err)
 	}
 	if s.Save != "" {
-		if err := s.engine.Save(s.Save); errors.Is(err, engine.ErrLost) {
-			s.check(fmt.Errorf("%s was not written: %w", s.Save, err))
-		} else {
-			s.check(err)
-		}
+		s.check(s.save())
 	}
 }
 

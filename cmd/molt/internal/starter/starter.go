@@ -2,6 +2,7 @@
 package starter
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -11,11 +12,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
 )
 
 //go:embed files
-var files embed.FS
+var templates embed.FS
 
 var names = []string{"game.cpp", "scene.json", project.FileName}
 
@@ -30,7 +32,7 @@ func Write(dir string) error {
 		name, _ := filepath.Rel(dir, code[0])
 		return occupied(dir, name)
 	}
-	err := os.MkdirAll(dir, 0o777)
+	err := files.MakeFolder(dir)
 	for _, name := range names {
 		if err == nil {
 			err = create(filepath.Join(dir, name), name)
@@ -52,16 +54,11 @@ func occupied(dir, name string) error {
 }
 
 func create(path, name string) error {
-	contents, err := files.ReadFile("files/" + name)
+	contents, err := templates.ReadFile("files/" + name)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(contents)
-	return errors.Join(err, file.Close())
+	return files.Create(path, bytes.NewReader(contents), 0o666)
 }
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./+-]+$`)

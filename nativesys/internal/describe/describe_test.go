@@ -69,7 +69,7 @@ func TestBadHintsSayWhatToDo(t *testing.T) {
 			recordFieldWas, 2, "nmae", "title",
 		},
 		`uint8_t has no field "max"`:  {recordRange, 2, "hp.max", 0.0, 1.0},
-		"Give it with no path":        {recordFieldWas, 2, "hp", "stats.hp"},
+		"has an empty part":           {recordFieldWas, 2, "hp", "stats."},
 		"Give the lower end first":    {recordRange, 2, "hp", 1.0, 0.0},
 		"Give ranges only to numbers": {recordRange, 2, "name", 0.0, 1.0},
 		"Give the type's earlier":     {recordWas, 2, ""},

@@ -85,8 +85,8 @@ func (p *parser) apply(t *schema.Type, h hint) string {
 	case h.code == recordFieldWas:
 		parent := h.text[:strings.LastIndexByte(h.text, '.')+1]
 		before := strings.TrimPrefix(h.before, parent)
-		if before == "" || strings.Contains(before, ".") {
-			return "the earlier name must be that of a field in the same struct. Give it with no path."
+		if slices.Contains(strings.Split(before, "."), "") {
+			return "the earlier name is empty, or has an empty part. Give the field's earlier name or path."
 		}
 		field.Was = appendNew(field.Was, before)
 	case math.IsNaN(h.bounds.Min) || math.IsNaN(h.bounds.Max) || h.bounds.Min > h.bounds.Max:

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/molt-engine/molt/internal/testing/need"
 )
 
 func TestUnderAFakeHost(t *testing.T) {
@@ -55,8 +57,7 @@ func TestALibraryKeepsTheSDKToItself(t *testing.T) {
 
 func TestASystemVectorisesWithNoTestForOverlap(t *testing.T) {
 	t.Parallel()
-	gcc := compilers[0]
-	gcc.need(t)
+	gcc := compilerAt(t, need.GCC(t))
 	game := writeGame(t, `struct P { molt::Vec3 at; }; struct V { molt::Vec3 by; };
 		void drift(P& p, const V& v, molt::Time t) { p.at += v.by * t.dt; }
 		MOLT_MODULE(m) { m.update<drift>(); }`)
@@ -69,8 +70,7 @@ func TestASystemVectorisesWithNoTestForOverlap(t *testing.T) {
 
 // BenchmarkLoops reports the SDK's own share of each kind of work, in nanoseconds and with no engine.
 func BenchmarkLoops(b *testing.B) {
-	gcc := compilers[0]
-	gcc.need(b)
+	gcc := compilerAt(b, need.GCC(b))
 	program := gcc.link(b, "-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic", "-fvisibility=hidden",
 		"-march=native", "-ffp-contract=off", "testdata/bench.cpp")
 	for b.Loop() {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/molt-engine/molt/internal/testing/need"
 )
 
 var strict = []string{
@@ -18,54 +20,44 @@ var strict = []string{
 
 // compiler is a real compiler, and the products that tests share.
 type compiler struct {
-	name, path, dir string
+	name, path, dir string                   // name is gcc or clang
 	sdk             func() (string, error)   // the object of src/*.cpp
 	header          func() ([]string, error) // the options that use a precompiled molt.hpp
 }
 
-var compilers = []*compiler{findCompiler("gcc", "g++"), findCompiler("clang", "clang++-16", "clang++")}
+var (
+	products  string   // the folder of what tests share
+	compilers sync.Map // by path
+)
 
-func findCompiler(name string, commands ...string) *compiler {
-	c := &compiler{name: name}
-	for _, command := range slices.Backward(commands) {
-		if path, err := exec.LookPath(command); err == nil {
-			c.path = path
-		}
+func compilerAt(tb testing.TB, path string) *compiler {
+	c := &compiler{name: "gcc", path: path, dir: must(os.MkdirTemp(products, ""))(tb)}
+	if strings.Contains(string(must(exec.Command(path, "--version").Output())(tb)), "clang") {
+		c.name = "clang"
 	}
 	c.sdk, c.header = sync.OnceValues(c.buildSDK), sync.OnceValues(c.buildHeader)
-	return c
+	first, _ := compilers.LoadOrStore(path, c)
+	return first.(*compiler)
 }
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "molt-sdk-")
-	if err != nil {
+	var err error
+	if products, err = os.MkdirTemp("", "molt-sdk-"); err != nil {
 		panic(err)
 	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	for _, c := range compilers {
-		c.dir = dir
-	}
+	defer func() { _ = os.RemoveAll(products) }()
 	m.Run()
 }
 
 func eachCompiler(t *testing.T, test func(*testing.T, *compiler)) {
 	t.Parallel()
-	for _, c := range compilers {
-		t.Run(c.name, func(t *testing.T) {
-			c.need(t)
-			t.Parallel()
-			test(t, c)
-		})
-	}
+	need.EachCompiler(t, func(t *testing.T, cxx string) {
+		t.Parallel()
+		test(t, compilerAt(t, cxx))
+	})
 }
 
-func (c *compiler) need(tb testing.TB) {
-	if c.path == "" {
-		tb.Skipf("%s is not installed", c.name)
-	}
-}
-
-func (c *compiler) file(name string) string { return filepath.Join(c.dir, c.name+"-"+name) }
+func (c *compiler) file(name string) string { return filepath.Join(c.dir, name) }
 
 func (c *compiler) run(arguments ...string) (string, error) {
 	output, err := exec.Command(c.path, slices.Concat(strict, arguments)...).CombinedOutput()
@@ -90,7 +82,7 @@ func (c *compiler) buildHeader() ([]string, error) {
 	if err := os.WriteFile(header, []byte("#include <molt/molt.hpp>\n"), 0o600); err != nil {
 		return nil, err
 	}
-	_, err := c.run("-x", "c++-header", header, "-o", header+".gch")
+	_, err := c.run("-c", "-x", "c++-header", header, "-o", header+".gch")
 	if c.name == "clang" {
 		return []string{"-include-pch", header + ".gch"}, err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/testing/need"
 	"github.com/molt-engine/molt/nativesys/internal/describe"
 )
 
@@ -67,11 +68,11 @@ func checkTypes(t *testing.T, module *system.Module) {
 		"types.cpp, use 1: game::Numbers 56/8 {b bool@0, c char@1, i8 int8_t@2, i16 int16_t@4, i32 int32_t@8, " +
 			"i64 int64_t@16, u8 uint8_t@24, u16 uint16_t@26, u32 uint32_t@28, u64 uint64_t@32, f float@40, " +
 			"größe double@48} = [1 120 -8 -16 -32 -9223372036854775808 8 16 32 -1 0.5 -0.25]",
-		"types.cpp, use 1: game::Enums 12/4 {mood game::Mood:int8_t[{lost -1} {calm 0} {angry 127}]@0, " +
+		"types.cpp, use 1: game::Enums 16/4 {mood game::Mood:int8_t[{lost -1} {calm 0} {angry 127}]@0, " +
 			"plain game::Plain:uint32_t[{first 0} {second 1}]@4, " +
 			"mask game::Mask:uint16_t[{none 0} {one 1} {all 65535}]@8, " +
-			"grade game::Grade:int8_t[{comma 44} {a 97}]@10, power game::Switch:uint8_t[{off 0} {on 1}]@11}" +
-			" = [-1 1 -1 97 1]",
+			"grade game::Grade:int8_t[{comma 44} {a 97}]@10, power game::Switch:uint8_t[{off 0} {on 1}]@11, " +
+			"sign game::Sign:int32_t[{minus -1} {plus 1} {many 40}]@12} = [-1 1 -1 97 1 -1]",
 		"types.cpp, use 1: game::Nested 104/8 {stats {" + stats + "}@0, tag {}@8, pair [2]{" + stats + "}@12, " +
 			"grid [2][2]float@28, target molt::Entity@48, title molt::String@56, " +
 			"items []{name molt::String@0, rolls []int16_t@16}@72, words [][]molt::String@88}" +
@@ -238,8 +239,7 @@ func checkSystems(t *testing.T, module *system.Module) {
 
 func TestMistakesThatCompileAreRefusedOnLoad(t *testing.T) {
 	t.Parallel()
-	gcc := compilers[0]
-	gcc.need(t)
+	gcc := compilerAt(t, need.GCC(t))
 	grid := "namespace { struct Grid {}; void f(molt::Scratch<Grid>) {} }\nvoid more(molt::Module& m)"
 	for want, files := range map[string][]string{
 		"Node holds a list of itself": {

@@ -5,6 +5,7 @@ namespace game {
 
 enum class Mood : int8_t { lost = -1, calm, angry = 127 };
 enum Plain { first, second };
+enum Sign { minus = -1, plus = 1, many = 40 };
 enum class Mask : uint16_t { none, one, all = 0xffff };
 enum class Grade : char { comma = ',', a = 'a' };
 enum class Switch : bool { off, on };
@@ -30,6 +31,7 @@ struct Enums {
     Mask mask = Mask::all;
     Grade grade = Grade::a;
     Switch power = Switch::on;
+    Sign sign = minus;
 };
 struct Stats {
     int hp = 3;

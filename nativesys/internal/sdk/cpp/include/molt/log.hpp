@@ -30,5 +30,13 @@ private:
 #define MOLT_DETAIL_PASTE(a, b) a##b
 #define MOLT_DETAIL_JOIN(a, b) MOLT_DETAIL_PASTE(a, b)
 
+#define MOLT_DETAIL_ZONE(name) const ::molt::detail::Zone MOLT_DETAIL_JOIN(molt_zone_, __COUNTER__)("" name)
+
 // Times the rest of the block. The name is a string literal.
-#define MOLT_ZONE(name) const ::molt::detail::Zone MOLT_DETAIL_JOIN(molt_zone_, __COUNTER__)("" name)
+#if defined(__clang__) && __clang_major__ >= 22 // under -Wpedantic, it warns of __COUNTER__
+#define MOLT_ZONE(name)                                                                       \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+        MOLT_DETAIL_ZONE(name) _Pragma("clang diagnostic pop")
+#else
+#define MOLT_ZONE(name) MOLT_DETAIL_ZONE(name)
+#endif

@@ -19,9 +19,17 @@ struct BitFields {};
 
 template <class... F> constexpr Fields<F...> fields_at(F&... fields) { return {{{__builtin_addressof(fields)...}}}; }
 
+struct Anything {
+    template <class T> operator T() const;
+};
+
 // Binder<N>::fits<T> says whether T has N fields or more. An empty pair of braces fills exactly one field of any type,
-// a C array included. Binder<N>::of takes apart a T that has exactly N.
+// a C array included, unless the field needs constructor arguments: has_more<T> says whether any field follows the first
+// N. Binder<N>::of takes apart a T that has exactly N.
 template <size_t N> struct Binder;
+template <> struct Binder<0> {
+    template <class T> static constexpr bool has_more = requires { T{Anything{}}; };
+};
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists
@@ -29,6 +37,8 @@ template <size_t N> struct Binder;
 #define MOLT_BINDER(n, braces, ...)                                                          \
     template <> struct Binder<n> {                                                           \
         template <class T> static constexpr bool fits = requires { T{MOLT_OPEN braces}; };   \
+        template <class T>                                                                   \
+        static constexpr bool has_more = requires { T{MOLT_OPEN braces, Anything{}}; };      \
         template <class T> static constexpr auto of(T& value) {                              \
             auto& [__VA_ARGS__] = value;                                                     \
             if constexpr (requires { detail::fields_at(__VA_ARGS__); })                      \

@@ -124,6 +124,10 @@ template <class T> consteval bool check_struct() {
     else if constexpr (count_fields<T>() > max_fields)
         static_assert(allowed<T>,
                       "molt: a struct can have 128 fields at most. Group some in a nested struct or a std::array.");
+    else if constexpr (Binder<count_fields<T>()>::template has_more<T>)
+        static_assert(allowed<T>,
+                      "molt: a field of this struct cannot be made from {}, as its type needs constructor arguments or "
+                      "has an explicit constructor. Give that type public fields, default values and no constructors.");
     else
         return true;
     return false;
@@ -176,17 +180,38 @@ template <class T, class... F> consteval void add_fields(Layout& layout, const F
 template <class T> consteval void add_fields(Layout&, BitFields) {
     static_assert(
         allowed<T>,
-        "molt: a struct in the world cannot have a bit-field or be packed. Use whole fields, such as bool or uint8_t.");
+        "molt: a struct in the world cannot have a bit-field or an anonymous union, or be packed. Use whole fields, "
+        "such as bool or uint8_t.");
 }
 
-// Spells the values from -1 to 127, some of which may lie outside a plain enum's range.
+// A plain enum has only the values that fit in its enumerators' bits, and from version 20 clang holds constants to that.
+#if defined(__clang__) && __clang_major__ >= 20
+template <class E, size_t Bits>
+constexpr bool has_value = requires { spell<static_cast<E>(static_cast<__underlying_type(E)>(Bits))>(); };
+#else
+template <class E, size_t Bits> constexpr bool has_value = true;
+#endif
+
+template <class E, size_t Count = 128> consteval size_t count_values() {
+    if constexpr (Count == 1 || has_value<E, Count - 1>)
+        return Count;
+    else
+        return count_values<E, Count / 2>();
+}
+
+// Spells the values from -1 to 127, or as many of them as there are. A plain 0 stands for a -1 that there is not.
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
 #endif
 template <class E, size_t... I> consteval const char* spell_enumerators(Indices<I...>) {
-    return spell<__builtin_bit_cast(E, static_cast<__underlying_type(E)>(I - 1))...>();
+    using Integer = __underlying_type(E);
+    if constexpr (has_value<E, SIZE_MAX>)
+        return spell<__builtin_bit_cast(E, static_cast<Integer>(-1)),
+                     __builtin_bit_cast(E, static_cast<Integer>(I))...>();
+    else
+        return spell<0, __builtin_bit_cast(E, static_cast<Integer>(I))...>();
 }
 #ifdef __clang__
 #pragma clang diagnostic pop
@@ -198,7 +223,7 @@ template <class T> consteval Layout make_layout() {
     if constexpr (kind == Kind::enumeration) {
         layout.element = &Reflected<__underlying_type(T)>::layout;
         layout.name = spell<T>();
-        layout.members = spell_enumerators<T>(UpTo<129>{});
+        layout.members = spell_enumerators<T>(UpTo<count_values<T>()>{});
     } else if constexpr (kind == Kind::list || kind == Kind::array) {
         layout.element = &Reflected<typename Sequence<T>::Element>::layout;
         layout.count = Sequence<T>::count;

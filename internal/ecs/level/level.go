@@ -1,0 +1,124 @@
+// Package level keeps a scene file as the document that people wrote, and patches it with what an author changes.
+//
+// A saved game is a copy of a world. A level is not: it has comments, an order and a layout, and it leaves out whatever
+// the code's defaults may decide. So a Document is never compared with the world. It is told of each change that the
+// author makes, as the snapshots before and after, and treats it as if the author had made it in the text at that
+// moment. What the code does to the world, in a reload or in on_load, it never hears of.
+//
+// The text that was opened never changes. Each entity of it is an entry, and each component or resource that the author
+// has touched is a part, which holds the value before and after. Bytes patches the text with the parts whose values
+// differ, so taking an edit back gives back every byte, even after a save.
+//
+// The world knows an entity by its scene id. The file has the same id for it, unless the engine made that one up.
+package level
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+// Empty is the text of a new level.
+const Empty = "{\n  \"molt\": 1,\n  \"entities\": []\n}\n"
+
+// Document is a level and the changes to it. One goroutine uses it.
+type Document struct {
+	source []byte
+	types  map[*schema.Type]bool // that the source was loaded with
+
+	// The rest is made when it is first needed.
+	encoding       encoding.Encoding
+	prefix, suffix string // around the outermost braces
+	root           string
+	broken         error // why it cannot be made
+	resources      holder
+	defaults       map[*schema.Type]string
+	entries
+}
+
+// New returns the document of a file, given the world that those bytes have just been loaded into.
+func New(source []byte, world *store.Snapshot) *Document {
+	d := &Document{source: source, types: map[*schema.Type]bool{}, defaults: map[*schema.Type]string{}}
+	for _, name := range world.TypeNames() {
+		d.types[world.Type(name)] = true
+	}
+	return d
+}
+
+// open finds the entities in the source, once.
+func (d *Document) open() error {
+	if d.encoding == nil {
+		d.broken = d.index()
+	}
+	if d.broken != nil {
+		return fmt.Errorf("the level's text cannot be patched: %w", d.broken)
+	}
+	return nil
+}
+
+func (d *Document) index() error {
+	// A byte order mark is kept as a character of the text, so it is written again.
+	switch {
+	case bytes.HasPrefix(d.source, []byte("\xff\xfe")):
+		d.encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(d.source, []byte("\xfe\xff")):
+		d.encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	default:
+		d.encoding = encoding.Nop
+	}
+	text, err := d.encoding.NewDecoder().String(string(d.source))
+	if err != nil {
+		return err
+	}
+	unmarked := strings.TrimPrefix(text, "\ufeff")
+	plain, err := standardize(unmarked)
+	if err != nil {
+		return err
+	}
+	start, end := bytes.IndexByte(plain, '{'), bytes.LastIndexByte(plain, '}')+1
+	if start < 0 || len(bytes.TrimSpace(plain[:start])) > 0 {
+		return errors.New("it is not a scene")
+	}
+	d.prefix, d.root, d.suffix = text[:len(text)-len(unmarked)+start], unmarked[start:end], unmarked[end:]
+	root := split(d.root)
+	d.resources = holder{text: root.value("resources"), ofResources: true}
+	return d.entries.index(root)
+}
+
+// Patched is the text of a level.
+type Patched struct {
+	Text []byte
+	// Misfits names the types of which the text had a value that today's code refuses, as after a field has changed its
+	// type. If there is any edit, those values are replaced by what the world has. With none, the text is left alone.
+	Misfits []string
+	Edited  bool
+}
+
+// Bytes returns the level with the changes so far. world is the one being edited, as it is now.
+func (d *Document) Bytes(world *store.Snapshot) (Patched, error) {
+	retyped := slices.ContainsFunc(world.TypeNames(), func(name string) bool { return !d.types[world.Type(name)] })
+	if d.encoding == nil && !retyped {
+		return Patched{Text: d.source}, nil
+	}
+	if err := d.open(); err != nil {
+		return Patched{}, err
+	}
+	w := newWriter(d, world, retyped)
+	root := w.write()
+	result := Patched{Text: d.source, Misfits: slices.Sorted(maps.Keys(w.misfits)), Edited: w.edited}
+	if !w.edited {
+		return result, nil
+	}
+	var err error
+	result.Text, err = d.encoding.NewEncoder().Bytes([]byte(d.prefix + root + d.suffix))
+	return result, err
+}

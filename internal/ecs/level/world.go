@@ -1,0 +1,209 @@
+package level
+
+import (
+	"crypto/rand"
+
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+// world is a snapshot as the level sees it: its values are JSON with the ids of the file.
+type world struct {
+	*store.Snapshot
+	level   *Document
+	places  []place                 // by slot
+	byID    map[string]store.Entity // nil until it is needed
+	origins map[string]string       // of copies
+	runs    map[*entry]*run         // by anchor
+}
+
+type place struct {
+	table *store.SavedTable
+	row   int
+}
+
+// run is an entry, and those right after it that were made from it or are under it.
+type run struct {
+	members map[*entry]bool
+	last    *entry
+}
+
+func newWorld(d *Document, snap *store.Snapshot) *world {
+	w := &world{Snapshot: snap, level: d, places: make([]place, 0, snap.Len()+1), runs: map[*entry]*run{}}
+	for _, table := range snap.Tables() {
+		for row, e := range table.Entities() {
+			if more := e.Slot() + 1 - len(w.places); more > 0 {
+				w.places = append(w.places, make([]place, more)...)
+			}
+			w.places[e.Slot()] = place{table, row}
+		}
+	}
+	return w
+}
+
+// find returns a nil table for an entity that is dead.
+func (w *world) find(e store.Entity) place {
+	if e.Slot() < len(w.places) {
+		if at := w.places[e.Slot()]; at.table != nil && at.table.Entities()[at.row] == e {
+			return at
+		}
+	}
+	return place{}
+}
+
+func (w *world) alive(e store.Entity) bool { return w.find(e).table != nil }
+
+// entity returns the entity of a scene id, or null.
+func (w *world) entity(id string) store.Entity {
+	if w.byID == nil {
+		w.byID = make(map[string]store.Entity, w.Len())
+		for _, table := range w.Tables() {
+			for _, e := range table.Entities() {
+				w.byID[w.ID(e)] = e
+			}
+		}
+	}
+	return w.byID[id]
+}
+
+// column returns a component of an entity, or a resource for the null entity.
+func (w *world) column(e store.Entity, name string) (column store.SavedColumn, row int, has bool) {
+	if e == 0 {
+		column, has = w.Cell(name)
+	} else if at := w.find(e); at.table != nil {
+		column, has = at.table.Column(name)
+		row = at.row
+	}
+	return column, row, has
+}
+
+func (w *world) dormant(e store.Entity, name string) string {
+	if e == 0 {
+		return w.DormantResources()[name]
+	}
+	return w.Dormant(e, name)
+}
+
+// json returns that value with its dormant data, or "" if there is neither. Its type is nil if all of it is dormant.
+func (w *world) json(e store.Entity, name string) (string, *schema.Type) {
+	var live []byte
+	column, row, has := w.column(e, name)
+	if has {
+		live = column.Type.AppendJSON(nil, column.Value(row), column.Heap(), w)
+	}
+	return string(schema.MergeDormant(nil, live, w.dormant(e, name))), column.Type
+}
+
+// names lists the types of which an entity has live or dormant data.
+func (w *world) names(e store.Entity) (names []string) {
+	table := w.find(e).table
+	for _, column := range table.Columns() {
+		names = append(names, column.Type.Name)
+	}
+	for _, name := range w.DormantTypes() {
+		if _, live := table.Column(name); !live && w.Dormant(e, name) != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// parent returns the living parent of an entity, or null.
+func (w *world) parent(e store.Entity) store.Entity {
+	if column, row, has := w.column(e, builtin.ParentType.Name); has {
+		if parent := arena.Cast[store.Entity](column.Value(row))[0]; w.alive(parent) {
+			return parent
+		}
+	}
+	return 0
+}
+
+func (w *world) name(e store.Entity) string {
+	column, row, has := w.column(e, builtin.NameType.Name)
+	if !has {
+		return ""
+	}
+	text, _ := column.Heap().Contents(column.Value(row), 1) // a snapshot's strings have been checked
+	return string(text)
+}
+
+// AppendID implements schema.IDs.
+func (w *world) AppendID(dst []byte, entity uint64) ([]byte, bool) {
+	e := store.Entity(entity)
+	if !w.alive(e) {
+		return dst, false
+	}
+	found := w.entry(e)
+	if !found.stated && found.id == "" {
+		// Two branches that both come to refer to it then give it the same id.
+		w.level.identify(found, w.name(e), found.worldID+found.source.value)
+	}
+	return append(dst, found.id...), true
+}
+
+// Lookup implements schema.IDs. Nothing is read with it.
+func (w *world) Lookup(string) (uint64, bool) { return 0, false }
+
+// entry returns that of a living entity. One that the level does not have gets an optional entry, with all its values.
+func (w *world) entry(e store.Entity) *entry {
+	d, id := w.level, w.ID(e)
+	if found := d.byWorldID[id]; found != nil {
+		return found
+	}
+	made := &entry{worldID: id, id: id, stated: true, optional: true}
+	d.byWorldID[id] = made
+	if isGenerated(id) || d.byID[id] != nil {
+		d.identify(made, w.name(e), rand.Text())
+	}
+	d.byID[made.id] = made
+	made.anchor = w.anchorOf(e)
+	d.insert(made, w.placeAfter(made.anchor))
+	for _, name := range w.names(e) {
+		now, t := w.json(e, name)
+		d.note(&made.components, name, change{typ: t, now: now})
+	}
+	return made
+}
+
+// anchorOf returns the entry that a new entity goes next to: its original, unless it is the copy of a part of a family,
+// or else its parent.
+func (w *world) anchorOf(e store.Entity) *entry {
+	parent := w.parent(e)
+	origin, copied := w.origins[w.ID(e)]
+	if copied && (parent == 0 || w.origins[w.ID(parent)] == "") {
+		return w.level.byWorldID[origin]
+	}
+	if parent == 0 {
+		return nil
+	}
+	return w.entry(parent)
+}
+
+// placeAfter returns the last entry of an anchor's run, or of the level.
+func (w *world) placeAfter(anchor *entry) *entry {
+	if anchor == nil {
+		return w.level.last
+	}
+	r := w.runs[anchor]
+	if r == nil {
+		r = &run{members: map[*entry]bool{anchor: true}, last: anchor}
+		w.runs[anchor] = r
+	}
+	for next := r.last.next; next != nil; next = next.next {
+		if r.members[next.anchor] || r.members[w.parentEntry(next)] {
+			r.members[next], r.last = true, next
+		} else if !next.deleted {
+			break
+		}
+	}
+	return r.last
+}
+
+func (w *world) parentEntry(child *entry) *entry {
+	if e := w.entity(child.worldID); e != 0 && w.parent(e) != 0 {
+		return w.level.byWorldID[w.ID(w.parent(e))]
+	}
+	return nil
+}

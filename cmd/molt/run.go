@@ -65,6 +65,8 @@ func gameCommand(game *ship.Game) *cobra.Command {
 	c.CompletionOptions.DisableDefaultCmd = true
 	complete := runFlags(c, &config, "run N ticks as fast as possible and exit, with no window or console")
 	_ = c.Flags().MarkHidden("in-process") // it always is
+	c.Flags().StringArrayVar(&config.CheckScenes, ship.CheckFlag, nil, "")
+	_ = c.Flags().MarkHidden(ship.CheckFlag) // it is for molt ship
 	// On a player's machine a slow tick is more likely a level that loads than a hang.
 	config.Engine.HangTimeout, c.Flags().Lookup("hang-timeout").DefValue = 0, "0s"
 	c.RunE = func(*cobra.Command, []string) error {

@@ -37,10 +37,15 @@ func runScripts(t *testing.T, dir string, environment ...string) {
 	if err != nil {
 		cache = t.TempDir()
 	}
+	checkout, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: dir, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("MOLT_CACHE", cmp.Or(os.Getenv("MOLT_CACHE"), filepath.Join(cache, "molt")))
+			env.Setenv("CHECKOUT", checkout)
 			env.Setenv("CXX", os.Getenv("CXX"))
 			env.Vars = append(env.Vars, environment...)
 			env.Values[runsKey{}] = map[string]*liveRun{}

@@ -63,7 +63,8 @@ func shipCommand() *cobra.Command {
 		Use:   "ship [DIR] -o OUT",
 		Short: "Write a folder that plays the game with no compiler",
 		Long: `Write a folder whose program, OUT/game, plays the game with no compiler, and takes the flags of run.
-OUT is a new or empty folder, or one that was shipped before.`,
+OUT is a new or empty folder, or one that was shipped before. Sources and private files, such as those that git
+ignores, are left out; include and exclude under [ship] in molt.toml overrule that.`,
 		Example: "  molt ship mygame -o dist && dist/game",
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			if out == "" {

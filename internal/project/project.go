@@ -46,12 +46,12 @@ type Ship struct{ Include, Exclude []Pattern }
 
 // Limits bounds what gameplay code may use. All but Entities are counts of bytes.
 type Limits struct {
-	Entities     int
-	Memory       int
-	Commands     int
-	Log          int // in one tick
-	History      int
-	ScriptMemory int
+	Entities     int `toml:"entities"`
+	Memory       int `toml:"memory"`
+	Commands     int `toml:"commands"`
+	Log          int `toml:"log"` // in one tick
+	History      int `toml:"history"`
+	ScriptMemory int `toml:"script_memory"`
 }
 
 // Module is one library of C++ systems. It has either Sources or a Library.

@@ -39,6 +39,8 @@ type Config struct {
 	Profile  *Profile // nil for no timings
 
 	Save, Trace, Record, Replay, Screenshot string
+
+	CheckScenes []string // files that must be fit to load or to spawn
 }
 
 type session struct {
@@ -105,6 +107,9 @@ func Run(c Config) int {
 
 	endTrace, err := s.begin()
 	if s.check(err) {
+		if len(s.CheckScenes) > 0 {
+			s.check(s.checkScenes())
+		}
 		if s.Engine.Live {
 			s.runLive(ctx)
 		} else {
@@ -221,13 +226,21 @@ func (s *session) keepResults() {
 	if s.Screenshot != "" && !s.neverLoaded() {
 		s.check(s.screenshot())
 	}
-	err := s.engine.Stop()
+	err := s.stop()
 	if _, faulted := errors.AsType[*event.Fault](err); !faulted || !s.Engine.Live {
 		s.check(err)
 	}
 	if s.Save != "" {
 		s.check(s.save())
 	}
+}
+
+// stop ends the code. A signal cuts a hung on_unload short, even after the one that ended the run.
+func (s *session) stop() error {
+	ctx, release := UntilSignal(nil)
+	defer release()
+	defer context.AfterFunc(ctx, s.engine.Interrupt)()
+	return s.engine.Stop()
 }
 
 // finish closes the engine and prints the last line, whose text starts with these words.

@@ -7,6 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/tailscale/hujson"
+
+	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 // The parts of a shipped folder.
@@ -26,6 +30,24 @@ type manifest struct {
 	Bundled []string `json:"bundled,omitempty"`
 }
 
+// readManifest takes the file as a person who has edited the title may have saved it.
+func readManifest(folder string) (*manifest, error) {
+	const largest = 1 << 20
+	path := filepath.Join(folder, manifestName)
+	text, err := textfile.Read(path, largest)
+	if err != nil {
+		return nil, err
+	}
+	var m manifest
+	if text, err = hujson.Standardize(append(text, '\n')); err == nil {
+		err = json.Unmarshal(text, &m)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return &m, nil
+}
+
 // Game is a shipped folder, as the engine needs it.
 type Game struct{ Title, Dir, Runtime string }
 
@@ -37,17 +59,11 @@ func Enter() (*Game, error) {
 		return nil, nil
 	}
 	folder := filepath.Dir(program)
-	path := filepath.Join(folder, manifestName)
-	text, err := os.ReadFile(path)
+	m, err := readManifest(folder)
 	if errors.Is(err, fs.ErrNotExist) && filepath.Base(program) != programName {
 		return nil, nil
-	}
-	var m manifest
-	if err == nil {
-		err = json.Unmarshal(text, &m)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the game needs the whole folder that it came in, and cannot read %s: %w", path, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("the game needs the whole folder that it came in: %w", err)
 	}
 	lib := filepath.Join(folder, libFolder)
 	if len(m.Bundled) > 0 {

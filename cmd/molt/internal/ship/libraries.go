@@ -82,7 +82,7 @@ func byName(libs []string) []string {
 
 // addLibrary copies a library, and those that the loader finds for it when it is at origin.
 func (s *shipment) addLibrary(ctx context.Context, path, origin, name string) error {
-	if err := s.copy(path, filepath.Join(libFolder, name), 0o777); err != nil {
+	if err := s.copy(path, libFolder+"/"+name, 0o777); err != nil {
 		return err
 	}
 	wanted, err := s.needs.read(path)
@@ -104,7 +104,7 @@ func (s *shipment) addLibrary(ctx context.Context, path, origin, name string) er
 		var more []string
 		if more, err = s.needs.read(files[name]); err == nil {
 			wanted = append(wanted, more...)
-			err = s.copy(files[name], filepath.Join(libFolder, name), 0o777)
+			err = s.copy(files[name], libFolder+"/"+name, 0o777)
 		}
 	}
 	return err

@@ -1,0 +1,134 @@
+package contents
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
+	"github.com/molt-engine/molt/internal/text/textfile"
+)
+
+// source is a file whose strings are being checked.
+type source struct {
+	path string
+	text []byte
+}
+
+// read takes text in any encoding, since a path in it is most likely ASCII.
+func (n *nameCheck) read(path string) source {
+	data, err := files.Read(path, files.NoLimit)
+	if err != nil {
+		n.fail(err)
+	}
+	if text, err := textfile.Decode(data); err == nil {
+		data = text
+	}
+	return source{path, data}
+}
+
+var sceneCall = regexp.MustCompile(`\b(spawn|load)_scene\s*\(?\s*$`)
+
+// before returns the code just before a string.
+func (s source) before(l literal) []byte { return s.text[max(0, l.offset-64):l.offset] }
+
+// readCpp also reads the headers that a file includes from its own folder or from the given ones.
+func (n *nameCheck) readCpp(path string, folders []string) {
+	if n.seen[path] {
+		return
+	}
+	n.seen[path] = true
+	s := n.read(path)
+	for _, l := range cppLiterals(s.text) {
+		if !l.include {
+			n.checkCode(s, l)
+			continue
+		}
+		for _, folder := range append([]string{filepath.Dir(path)}, folders...) {
+			if header := filepath.Join(folder, l.text); files.CheckInput(header) == nil {
+				n.readCpp(header, folders)
+				break
+			}
+		}
+	}
+}
+
+var requireCall = regexp.MustCompile(`\brequire\s*[(,]?\s*$`)
+
+func (n *nameCheck) readLua(s source) {
+	for _, l := range luaLiterals(s.text) {
+		if !requireCall.Match(s.before(l)) {
+			n.checkCode(s, l)
+			continue
+		}
+		base := strings.TrimSuffix(l.text, ".lua")
+		dotted := strings.ReplaceAll(base, ".", "/")
+		for _, name := range []string{base, dotted, base + "/init", dotted + "/init"} {
+			l.text = name + ".lua"
+			if n.check(s, l, n.project.Dir, filepath.Dir(s.path)) != "" {
+				break
+			}
+		}
+	}
+}
+
+var (
+	likeJSON = regexp.MustCompile(`^\s*(\{|\[\s*["{\[]|/[/*])`)
+	// The separators of the formats whose strings need no quotes. In a list, each line is one string.
+	separators = map[string]string{".txt": "", ".lst": "", ".m3u": "", ".obj": "\t", ".mtl": "\t", ".csv": ",;\t\"", ".tsv": "\t\""}
+	markup     = []string{".xml", ".tmx", ".tsx", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".conf", ".fnt", ".atlas"}
+)
+
+// readData passes over what is not data for the game: pictures and sounds, and prose, which may mention any file.
+func (n *nameCheck) readData(path string) {
+	ending := strings.ToLower(filepath.Ext(path))
+	between, plain := separators[ending]
+	var s source
+	var strs iter.Seq[literal]
+	switch {
+	case ending == ".lua":
+		n.readLua(n.read(path))
+		return
+	case slices.Contains(markup, ending):
+		s = n.read(path)
+		strs = fieldLiterals(s.text, "\"'<>=:,[]")
+	case ending == ".json" || ending != ".md" && likeJSON.Match(bytes.TrimPrefix(head(path), []byte("\ufeff"))):
+		s = n.read(path)
+		n.readJSON(s)
+		return
+	case plain:
+		s = n.read(path)
+		strs = fieldLiterals(s.text, between)
+	default:
+		return
+	}
+	for l := range strs {
+		n.check(s, l, filepath.Dir(path), n.project.Dir)
+	}
+}
+
+func (n *nameCheck) readJSON(s source) {
+	var first, previous string
+	for l := range jsonLiterals(s.text) {
+		if first == "" {
+			first = l.text
+		}
+		isScene := first == "molt" || l.text == "components" && (first == "entities" || first == "resources" || first == "tick")
+		if isScene && !n.scenes[s.path] {
+			n.scenes[s.path] = false
+		}
+		path := n.check(s, l, n.project.Dir, filepath.Dir(s.path))
+		if previous == "texture" && path == "" && l.text != "" && textureKey.Match(s.before(l)) && !n.seen["texture "+l.text] {
+			n.seen["texture "+l.text] = true
+			n.Notices = append(n.Notices, fmt.Sprintf("%s names the texture %s, which is not shipped: the project has no "+
+				"such file.", n.name(s.path), l.text))
+		}
+		previous = l.text
+	}
+}
+
+var textureKey = regexp.MustCompile(`"texture"\s*:\s*$`)

@@ -1,0 +1,187 @@
+package contents
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
+	"github.com/molt-engine/molt/internal/text/textfile"
+)
+
+// nameCheck finds the files that the game names and would not have. A string names a file if it is that file's path
+// from the project's folder or, in data, from the folder of the file that holds the string.
+type nameCheck struct {
+	*chooser
+	queue    []string        // data and scripts that are still to be read
+	seen     map[string]bool // files that have been read as code, or reported
+	listings map[string]map[string]bool
+	problems []string
+	wanted   []string        // the names that include must gain
+	scenes   map[string]bool // by path: true if code loads it, false if it only looks like one
+}
+
+func newNameCheck(c *chooser) *nameCheck {
+	return &nameCheck{chooser: c, seen: map[string]bool{}, listings: map[string]map[string]bool{}, scenes: map[string]bool{}}
+}
+
+func (n *nameCheck) run() {
+	for _, m := range n.project.Modules {
+		for _, source := range m.Sources {
+			if !m.EditorOnly {
+				n.readCpp(source, append([]string{n.project.Dir}, m.Include...))
+			}
+		}
+	}
+	for _, file := range n.Taken {
+		n.queue = append(n.queue, file.Path)
+	}
+	for i := 0; i < len(n.queue); i++ {
+		n.readData(n.queue[i])
+	}
+	for _, file := range n.Taken {
+		loaded, isScene := n.scenes[file.Path]
+		if included, _ := n.overrule(file.Path); isScene && file.Name != n.Scene && (loaded || !included) {
+			n.Scenes = append(n.Scenes, file.Name)
+		}
+	}
+	if len(n.problems) > 0 {
+		n.fail(errors.New(n.explain()))
+	}
+}
+
+func (n *nameCheck) explain() string {
+	text := "the game would lack files that it names.\n" + strings.Join(n.problems, "\n")
+	if len(n.wanted) > 0 {
+		var entries []string
+		for _, p := range n.project.Ship.Include {
+			entries = append(entries, quote(p.Written))
+		}
+		for _, name := range n.wanted {
+			entries = append(entries, quote(name))
+		}
+		text += "\nTo give players those that are in the project, put this in molt.toml:\n\n[ship]\ninclude = [" +
+			strings.Join(entries, ", ") + "]\n"
+	}
+	return text + "\nTo ship without a file, name it in exclude under [ship]."
+}
+
+func quote(name string) string {
+	if strings.ContainsAny(name, `"\`) {
+		return "'" + name + "'"
+	}
+	return `"` + name + `"`
+}
+
+// missing reports a file that is left out. who starts the sentence.
+func (n *nameCheck) missing(path, who string, d decision) {
+	if n.seen["missing "+path] {
+		return
+	}
+	n.seen["missing "+path] = true
+	if d.final {
+		n.problems = append(n.problems, fmt.Sprintf("%s it is %s. Move it into the project.", who, d.reason))
+		return
+	}
+	n.problems = append(n.problems, fmt.Sprintf("%s it is %s.", who, d.reason))
+	n.wanted, n.queue = append(n.wanted, n.name(path)), append(n.queue, path) // so that one line mends it all
+}
+
+func (n *nameCheck) checkCode(s source, l literal) {
+	path := n.check(s, l, n.project.Dir)
+	if path == "" {
+		n.suspect(s, l)
+	} else if sceneCall.Match(s.before(l)) {
+		n.scenes[path] = true
+	}
+}
+
+// suspect tells of a string that may be part of a path to something that is left out, as in asset("waves.json") or
+// "levels/" + name. That is a guess, so it does not fail.
+func (n *nameCheck) suspect(s source, l literal) {
+	if !strings.ContainsAny(l.text, "./") || n.seen["part "+l.text] {
+		return
+	}
+	n.seen["part "+l.text] = true
+	ending := "/" + strings.TrimPrefix(l.text, "/")
+	i := slices.IndexFunc(n.Left, func(left Left) bool {
+		if strings.HasSuffix(left.Name, "/") {
+			return strings.HasPrefix(l.text, left.Name)
+		}
+		return strings.HasSuffix(left.Name, ending)
+	})
+	if i < 0 || slices.ContainsFunc(n.Taken, func(f File) bool { return strings.HasSuffix(f.Name, ending) }) {
+		return
+	}
+	if left := n.Left[i]; n.decide(filepath.Join(n.project.Dir, left.Name)).private {
+		line, _ := textfile.Position(s.text, l.offset)
+		n.Notices = append(n.Notices, fmt.Sprintf("%s:%d may use %s, which is left out: it is %s. Name it in include or "+
+			"exclude under [ship].", n.name(s.path), line, left.Name, left.Reason))
+	}
+}
+
+// What is under these is the player's own, and no part of a game.
+var systemPath = regexp.MustCompile(`^/(proc|sys|dev|etc|usr|bin|sbin|lib\w*|run|var/(run|log|lib))/`)
+
+// check returns the file that a string names from the first of the folders that has one, or "".
+func (n *nameCheck) check(s source, l literal, folders ...string) string {
+	written := strings.ReplaceAll(l.text, `\`, "/")
+	var found []string
+	for _, folder := range folders {
+		if path := n.locate(folder, written); n.taken[path] != "" && staysInside(n.name(folder), written) {
+			return path
+		} else if path != "" {
+			found = append(found, path)
+		}
+	}
+	if len(found) == 0 {
+		return ""
+	}
+	path := found[0]
+	if _, excluded := n.overrule(path); excluded || n.seen["missing "+path] {
+		return path
+	}
+	line, _ := textfile.Position(s.text, l.offset)
+	who := fmt.Sprintf("%s:%d names %s, but", n.name(s.path), line, l.text)
+	switch {
+	case !contains(n.project.Dir, path):
+		n.missing(path, who, decision{reason: "outside the project", final: true})
+	case filepath.IsAbs(written) || n.taken[path] != "":
+		n.seen["missing "+path] = true
+		n.problems = append(n.problems, fmt.Sprintf("%s players do not have that path. Write it as %s.", who, n.name(path)))
+	case n.name(path) != "molt.toml" && !n.decide(path).excluded:
+		n.missing(path, who, n.decide(path))
+	}
+	return path
+}
+
+func staysInside(folder, written string) bool {
+	return !filepath.IsAbs(written) && (!filepath.IsLocal(folder) || filepath.IsLocal(filepath.Join(folder, written)))
+}
+
+// locate returns the path of the ordinary file that a string names, or "". Most strings cost no call to the system.
+func (n *nameCheck) locate(folder, written string) string {
+	first, _, _ := strings.Cut(written, "/")
+	if n.listings[folder] == nil {
+		n.listings[folder] = map[string]bool{"": true, ".": true, "..": true}
+		entries, _ := os.ReadDir(folder) // what cannot be listed is not named
+		for _, entry := range entries {
+			n.listings[folder][entry.Name()] = true
+		}
+	}
+	if written == "" || !n.listings[folder][first] && !filepath.IsAbs(written) {
+		return ""
+	}
+	path := filepath.Clean(written)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	if n.taken[path] == "" && (systemPath.MatchString(path) && !contains(n.project.Dir, path) || files.CheckInput(path) != nil) {
+		return ""
+	}
+	return path
+}

@@ -24,8 +24,12 @@ import (
 
 func core(w *ecs.World) *typed.World { return (*typed.World)(w) }
 
-// Save writes a world to a file. After any failure the earlier file is whole. Queued commands are not saved.
-func Save(w *ecs.World, path string) error { return scenefile.Save(path, core(w).Read()) }
+// Save writes a world to a file, which must be a scene or empty if it exists. After any failure the earlier file is
+// whole; if it had comments, a copy stays beside it, with .bak added to its name. Queued commands are not saved.
+func Save(w *ecs.World, path string) error {
+	_, err := scenefile.Save(path, core(w).Read())
+	return err
+}
 
 // Write is Save to a stream.
 func Write(w *ecs.World, out io.Writer) error { return scenefile.Write(out, core(w).Read()) }

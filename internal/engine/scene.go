@@ -197,7 +197,8 @@ func (e *Engine) Save(path string) error {
 		if e.lost {
 			return ErrLost
 		}
-		return scenefile.Save(path, e.world)
+		_, err := scenefile.Save(path, e.world)
+		return err
 	})
 }
 

@@ -109,6 +109,52 @@ func (l *Allocator) Free(b Block) {
 	l.dirty = true
 }
 
+// Shrink takes back the whole pages of a block that lie beyond size bytes, and returns what is left.
+func (l *Allocator) Shrink(b Block, size int) Block {
+	size = min(RoundUp(size), b.Size)
+	l.Free(Block{b.Offset + size, b.Size - size})
+	return Block{b.Offset, size}
+}
+
+// Holds reports whether Repack has room for blocks of these sizes. It has for any that were once handed out together,
+// and for smaller ones.
+func (l *Allocator) Holds(sizes []int) bool {
+	total := 0
+	for _, size := range sizes {
+		if size > 0 {
+			total += SizeFor(size)
+		}
+	}
+	return total <= l.region.Size
+}
+
+// Repack takes back every block, and hands out one for each size, with no gaps between them. A size of 0 gets the zero
+// Block.
+func (l *Allocator) Repack(sizes []int) []Block {
+	if !l.Holds(sizes) {
+		panic("molt: the blocks to be repacked are larger than their region")
+	}
+	order := make([]int, len(sizes))
+	for i := range order {
+		order[i] = i
+	}
+	// With the largest first, each is aligned.
+	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
+	blocks, end := make([]Block, len(sizes)), l.region.Offset
+	for _, i := range order {
+		if sizes[i] > 0 {
+			blocks[i] = Block{end, SizeFor(sizes[i])}
+			end = blocks[i].End()
+		}
+	}
+	clear(l.small)
+	l.slabs, l.large = [3]Block{{end, RoundUp(end) - end}}, nil
+	end = RoundUp(end)
+	l.top = max(l.top, end)
+	l.Free(Block{end, l.top - end})
+	return blocks
+}
+
 // Trim gives the memory of free pages back to the system. It is apart from Free because it is slow.
 func (l *Allocator) Trim() {
 	if !l.dirty {

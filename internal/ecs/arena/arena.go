@@ -63,6 +63,10 @@ func (a *Arena) Close() {
 	}
 }
 
+// Pin keeps the arena mapped until Close, even once it is unreachable. The collector does not see pointers into it, so
+// an arena whose memory is handed to users' code must be pinned.
+func (a *Arena) Pin() { a.cleanup.Stop() }
+
 // File is what another process passes to Map.
 func (a *Arena) File() *os.File { return a.file }
 
@@ -86,7 +90,14 @@ func (a *Arena) Prefault(b Block) {
 func (a *Arena) Discard(b Block) {
 	start, end := RoundUp(b.Offset), b.End()&^(PageSize-1)
 	if start < end {
-		discard(a.mem[start:end])
+		_ = discard(a.mem[start:end])
+	}
+}
+
+// Zero clears a block of whole pages without giving it memory.
+func (a *Arena) Zero(b Block) {
+	if discard(a.Bytes(b)) != nil {
+		clear(a.Bytes(b))
 	}
 }
 

@@ -2,7 +2,6 @@ package arena
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"unsafe"
 
@@ -42,22 +41,13 @@ func unmap(mem []byte) { _ = unix.Munmap(mem) }
 // populate is only a hint: kernels before 5.14 refuse it, and the pages then come on first touch.
 func populate(mem []byte) { _ = unix.Madvise(mem, unix.MADV_POPULATE_WRITE) }
 
-func discard(mem []byte) { _ = unix.Madvise(mem, unix.MADV_REMOVE) }
+func discard(mem []byte) error { return unix.Madvise(mem, unix.MADV_REMOVE) }
 
 func protect(mem []byte, readable bool) error {
 	if readable {
 		return unix.Mprotect(mem, unix.PROT_READ)
 	}
 	return unix.Mprotect(mem, unix.PROT_NONE)
-}
-
-// AddressSpace is how much this process may map in all, as `ulimit -v` sets it.
-func AddressSpace() int {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil {
-		return math.MaxInt
-	}
-	return int(min(limit.Cur, math.MaxInt))
 }
 
 // PreferHugePages asks for a large buffer in the Go heap to be backed by huge pages, which are cheaper to fault in

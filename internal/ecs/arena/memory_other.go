@@ -4,7 +4,6 @@ package arena
 
 import (
 	"errors"
-	"math"
 	"os"
 	"runtime"
 )
@@ -16,10 +15,7 @@ func mapShared(*os.File, int) ([]byte, error)    { return nil, errUnsupported }
 func protect([]byte, bool) error                 { return errUnsupported }
 func unmap([]byte)                               {}
 func populate([]byte)                            {}
-func discard([]byte)                             {}
-
-// AddressSpace is how much this process may map in all.
-func AddressSpace() int { return math.MaxInt }
+func discard([]byte) error                       { return errUnsupported }
 
 // PreferHugePages has no effect here.
 func PreferHugePages([]byte) {}

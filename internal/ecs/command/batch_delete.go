@@ -46,15 +46,15 @@ func (b *batch) delete(ids []string) error {
 	for table, order := range orders {
 		b.keepOrder(table, order)
 	}
-	b.undoWith(append([]Command{revival(saved, w.Free())}, links...)...)
+	b.undoWith(append([]Command{revival(saved, w)}, links...)...)
 	return nil
 }
 
 // revival lists entities in the order in which their slots will be handed out again.
-func revival(saved []deleted, free []store.Entity) Command {
+func revival(saved []deleted, w *store.Store) Command {
 	turn := map[int]int{}
-	for i, e := range free[max(len(free)-len(saved), 0):] {
-		turn[e.Slot()] = -1 - i
+	for k := range saved {
+		turn[w.NextID(k).Slot()] = k - len(saved)
 	}
 	slices.SortStableFunc(saved, func(x, y deleted) int { return turn[x.slot] - turn[y.slot] })
 	texts, rows := make([]string, len(saved)), make([]int, len(saved))

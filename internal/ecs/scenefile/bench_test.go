@@ -55,7 +55,10 @@ func BenchmarkScene(b *testing.B) {
 	var saving, loading [2]cost
 	for b.Loop() {
 		for i, s := range worlds {
-			saving[i].measure(func() { must(b, Save(path, s)) })
+			saving[i].measure(func() {
+				_, err := Save(path, s)
+				must(b, err)
+			})
 			into := worldOf(b, game, store.Limits{})
 			loading[i].measure(func() {
 				data, err := textfile.Read(path, MaxSize)

@@ -2,161 +2,110 @@ package scenefile
 
 import (
 	"errors"
+	"math"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
-// Load replaces the contents of a world with a scene, and keeps its types. name is the file's, for messages. The
-// notices tell of what stays dormant. After an error the world is as it was.
-func Load(name string, data []byte, s *store.Store) (notices []string, err error) {
+// Scene is a scene that has been decoded and checked for one world, and is not yet in it.
+type Scene struct {
+	Notices []string // of what stays dormant
+
+	snapshot *store.Snapshot
+	seed     *uint64
+}
+
+// Decode reads a scene for the types that a world has, and leaves the world's contents alone. name is the file's, for
+// messages. The caller must Release the scene.
+func Decode(name string, data []byte, s *store.Store) (*Scene, error) {
 	d, err := open(name, data)
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{}
-	l.reader = newReader(d, s, l)
-	if err := l.plan(); err != nil {
-		return nil, d.locate(err)
-	}
-	before, err := s.Snapshot()
+	top, err := d.header()
 	if err != nil {
 		return nil, d.locate(err)
 	}
-	defer before.Release()
-	if err := l.fill(); err != nil {
-		return nil, errors.Join(d.locate(err), s.Restore(before))
+	saved := d.readResume(top.resume, s.Limits().Entities)
+	draft, err := s.NewDraft(nil, math.MaxInt)
+	if err != nil {
+		return nil, d.locate(err)
 	}
-	return d.notices, nil
+	snapshot, err := decode(d, top, &saved, s, draft)
+	if err != nil {
+		return nil, d.locate(err)
+	}
+	return &Scene{Notices: d.notices, snapshot: snapshot, seed: saved.seed}, nil
 }
 
+// Put replaces the contents of the world with the scene. The world keeps its seed, unless the scene has one.
+func (c *Scene) Put(s *store.Store) error {
+	seed := s.Seed
+	if c.seed != nil {
+		seed = *c.seed
+	}
+	err := s.Restore(c.snapshot)
+	s.Seed = seed
+	return err
+}
+
+// Release frees the scene.
+func (c *Scene) Release() { c.snapshot.Release() }
+
+// Load is Decode and Put. After an error the world is as it was.
+func Load(name string, data []byte, s *store.Store) (notices []string, err error) {
+	scene, err := Decode(name, data, s)
+	if err != nil {
+		return nil, err
+	}
+	defer scene.Release()
+	before, err := s.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	defer before.Release()
+	if err := scene.Put(s); err != nil {
+		return nil, errors.Join(err, s.Restore(before))
+	}
+	return scene.Notices, nil
+}
+
+// loader fills a draft from a document.
 type loader struct {
 	*reader
+	draft  *store.Draft
 	top    header
-	resume resume
-	owners []int32 // by slot: 1 + the index of the entry that has it, or unused, or reserved
-	named  map[string]int
-	free   []store.Entity
+	resume *resume
+	numbering
 }
 
-const (
-	unused   = 0
-	reserved = -1
-)
-
-// plan does all that it can without changing the world.
-func (l *loader) plan() (err error) {
-	if l.top, err = l.header(); err != nil {
-		return err
-	}
-	l.resume = l.readResume(l.top.resume)
-	l.saved = func(name string) bool { return l.resume.dormant[name] }
-	if l.top.entities != 0 {
-		if err := l.outlineAll(l.at(l.top.entities)); err != nil {
-			return err
+func decode(d *document, top header, saved *resume, s *store.Store, draft *store.Draft) (*store.Snapshot, error) {
+	defer draft.Close()
+	l := &loader{draft: draft, top: top, resume: saved}
+	l.reader = newReader(d, s, draft, l)
+	l.saved = func(name string) bool { return saved.dormant[name] }
+	draft.Tick, draft.Clock, draft.Described = top.tick, saved.clock, saved.clock.Rate != 0
+	for _, step := range []func() error{
+		l.outlineEntities, l.assignIDs, l.placeEntities, l.readResources, l.readComponents, l.applyResume, l.checkParents,
+	} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
-	return l.assignIDs()
+	return draft.Finish(l.slots, l.free)
 }
 
-// assignIDs gives each entry its run-time id: the one that the resume key pins it to, or else the one that its scene id
-// spells, or else the lowest that is left.
-func (l *loader) assignIDs() error {
-	// An id that spells a slot far beyond the scene's size is just a name, or it would make the index that large.
-	const slack = 1 << 16
-	limit := l.resume.slots + 2*len(l.entries) + slack
-	slots := max(l.resume.slots, 1)
-	l.owners, l.named = make([]int32, slots, slots+len(l.entries)), map[string]int{}
-	l.owners[0] = reserved
-	unpinned := make([]int32, 0, len(l.entries))
-	for i := range l.entries {
-		if e, pinned := l.resume.ids[string(l.entries[i].id)]; pinned && l.entries[i].id != nil {
-			if l.claim(i, e, limit); l.entries[i].entity != 0 {
-				if err := l.register(i); err != nil {
-					return err
-				}
-				continue
-			}
-		}
-		unpinned = append(unpinned, int32(i))
+func (l *loader) outlineEntities() error {
+	if l.top.entities == 0 {
+		return nil
 	}
-	for _, i := range unpinned {
-		id := l.entries[i].id
-		if id == nil {
-			continue
-		}
-		if e, spelled := store.ParseID(string(id)); spelled {
-			if other := l.entryOf(e); other != nil && string(other.id) == string(id) {
-				return l.duplicateID(other, &l.entries[i])
-			}
-			if _, taken := l.named[string(id)]; !taken && l.claim(int(i), e, limit) {
-				continue
-			}
-		}
-		if err := l.register(int(i)); err != nil {
-			return err
-		}
-	}
-	l.assignRest()
-	return nil
-}
-
-func (l *loader) register(i int) error {
-	e := &l.entries[i]
-	if first, taken := l.named[string(e.id)]; taken {
-		return l.duplicateID(&l.entries[first], e)
-	}
-	l.named[string(e.id)] = i
-	return nil
-}
-
-func (l *loader) claim(i int, e store.Entity, limit int) bool {
-	slot := e.Slot()
-	if slot >= limit || slot < len(l.owners) && l.owners[slot] != unused {
-		return false
-	}
-	if slot >= len(l.owners) {
-		l.owners = append(l.owners, make([]int32, slot+1-len(l.owners))...)
-	}
-	l.owners[slot], l.entries[i].entity = int32(i+1), e
-	return true
-}
-
-func (l *loader) assignRest() {
-	for e := range eachInRuns(l.resume.free, l.resume.slots) {
-		if l.owners[e.Slot()] == unused {
-			l.owners[e.Slot()], l.free = reserved, append(l.free, e)
-		}
-	}
-	slot := 1
-	if len(l.resume.cells) > 0 {
-		// Pending events may refer to an entity that a person has removed: a new one must not take its place.
-		slot = max(l.resume.slots, 1)
-	}
-	for i := range l.entries {
-		for ; l.entries[i].entity == 0; slot++ {
-			l.claim(i, store.MakeEntity(slot, 1), slot+1)
-		}
-	}
-	// Gaps that the resume key does not account for are free. Those that it does are retired.
-	var gaps []store.Entity
-	for slot := len(l.owners) - 1; slot >= max(l.resume.slots, 1); slot-- {
-		if l.owners[slot] == unused {
-			gaps = append(gaps, store.MakeEntity(slot, 1))
-		}
-	}
-	l.free = append(gaps, l.free...)
-}
-
-func (l *loader) entryOf(e store.Entity) *entry {
-	if slot := e.Slot(); slot < len(l.owners) && l.owners[slot] > 0 && l.entries[l.owners[slot]-1].entity == e {
-		return &l.entries[l.owners[slot]-1]
-	}
-	return nil
+	return l.outlineAll(l.at(l.top.entities))
 }
 
 // AppendID implements schema.IDs.
 func (l *loader) AppendID(dst []byte, entity uint64) ([]byte, bool) {
-	return l.world.AppendID(dst, entity)
+	return l.draft.AppendID(dst, entity)
 }
 
 // Lookup implements schema.IDs. It finds only ids that the scene states.
@@ -172,42 +121,24 @@ func (l *loader) Lookup(id string) (uint64, bool) {
 // KnownIDs lets the decoder suggest an id.
 func (l *loader) KnownIDs() []string { return l.knownIDs() }
 
-func (l *loader) fill() error {
-	s := l.world
-	if err := s.Clear(); err != nil {
-		return err
-	}
-	s.Tick = l.top.tick
-	if err := s.SetSlots(len(l.owners), l.free); err != nil {
-		return err
-	}
-	for _, step := range []func() error{l.placeEntities, l.readResources, l.readComponents, l.applyResume} {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	err := l.findCycle(func(i int) int { return max(int(l.owners[s.ParentOf(l.entries[i].entity).Slot()])-1, -1) })
-	if err != nil {
-		return err
-	}
-	return s.Settle()
-}
-
 func (l *loader) placeEntities() error {
-	s := l.world
-	if err := l.reserveRows(); err != nil {
+	if err := l.reserveRows(l.draft.Reserve); err != nil {
 		return err
 	}
-	place := func(e *entry) (err error) {
-		if !s.Alive(e.entity) {
-			_, err = s.Place(e.entity, e.shape.table)
+	place := func(e *entry) error {
+		if l.draft.Alive(e.entity) {
+			return nil
 		}
-		return err
+		return l.draft.Place(e.entity, e.shape.table)
 	}
-	for e := range eachInRuns(l.resume.rows, len(l.owners)) {
-		if owner := l.owners[e.Slot()]; owner > 0 {
-			if err := place(&l.entries[owner-1]); err != nil {
-				return err
+	// The engine lists only rows that there are, so a list that is far longer than the scene is not followed.
+	left := len(l.entries) + slack
+	for _, run := range parseRuns(l.resume.rows, l.slots) {
+		for i := 0; i < run.Len && left > 0; i, left = i+1, left-1 {
+			if owner := l.owners.Get(run.At(i).Slot()); owner > 0 {
+				if err := place(&l.entries[owner-1]); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -217,18 +148,18 @@ func (l *loader) placeEntities() error {
 		}
 	}
 	for id, i := range l.named {
-		s.ForceID(l.entries[i].entity, id)
+		l.draft.ForceID(l.entries[i].entity, id)
 	}
 	return nil
 }
 
-func (r *reader) reserveRows() error {
+func (r *reader) reserveRows(reserve func(*store.Table, int) error) error {
 	counts := map[*store.Table]int{}
 	for i := range r.entries {
 		counts[r.entries[i].shape.table]++
 	}
 	for t, n := range counts {
-		if err := r.world.Reserve(t, n); err != nil {
+		if err := reserve(t, n); err != nil {
 			return err
 		}
 	}
@@ -241,27 +172,38 @@ func (l *loader) readResources() error {
 	}
 	parts, err := l.partsAt(*l.at(l.top.resources), "resource")
 	for i := 0; i < len(parts) && err == nil; i++ {
-		if parts[i].typ != nil {
-			_, err = l.world.Resource(parts[i].id)
+		if p := parts[i]; p.typ != nil {
+			_, err = l.draft.AddCell(store.CellDecl{Name: p.name, Type: p.typ})
 		}
 	}
 	if err != nil {
 		return err
 	}
-	room := func(p *part) []byte { return l.world.Cell(p.name).Write() }
-	return l.componentsAt(l.top.resources, parts, room, l.world.SetDormantResource)
+	room := func(p *part) []byte { return l.draft.Cell(p.name).Bytes() }
+	return l.componentsAt(l.top.resources, parts, room, l.draft.SetDormantResource)
 }
 
 func (l *loader) readComponents() error {
 	for i := range l.entries {
 		e := &l.entries[i]
 		err := l.componentsAt(e.components, e.shape.parts, func(p *part) []byte {
-			value, _ := l.world.Write(e.entity, p.id)
+			value, _ := l.draft.Value(e.entity, p.id)
 			return value
-		}, func(name, json string) { l.world.SetDormant(e.entity, name, json) })
+		}, func(name, json string) { l.draft.SetDormant(e.entity, name, json) })
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l *loader) checkParents() error {
+	id, _ := l.draft.Component(builtin.ParentType.Name)
+	return l.findCycle(func(i int) int {
+		value, has := l.draft.Value(l.entries[i].entity, id)
+		if !has || !l.draft.Alive(store.Entity(le.Uint64(value))) {
+			return -1
+		}
+		return int(l.owners.Get(store.Entity(le.Uint64(value)).Slot())) - 1
+	})
 }

@@ -16,7 +16,8 @@ import (
 func TestFormat1LoadsAndSavesUnchanged(t *testing.T) {
 	s, path := newWorld(t), filepath.Join(t.TempDir(), "scene.json")
 	load(t, s, fixture(t))
-	must(t, Save(path, s))
+	_, err := Save(path, s)
+	must(t, err)
 	data, err := os.ReadFile(path)
 	must(t, err)
 	wantText(t, string(data), fixture(t))

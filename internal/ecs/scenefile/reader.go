@@ -20,6 +20,7 @@ var le = binary.LittleEndian
 type reader struct {
 	*document
 	world   *store.Store
+	types   typeSet
 	decoder schema.Decoder
 
 	// saved reports whether the engine itself kept a type, or a "Type.field", dormant. Such data is never refused.
@@ -33,6 +34,14 @@ type reader struct {
 	alike   map[string]string // known types, by their names without case or namespace
 	heirs   map[string]string // and by their earlier names
 	noticed map[[2]string]bool
+}
+
+// typeSet is the types that values are read as, and the heap that they are read into: a world's, or a draft's.
+type typeSet interface {
+	Component(name string) (store.ComponentID, bool)
+	Type(store.ComponentID) *schema.Type
+	TypeNames() []string
+	Heap() *schema.Heap
 }
 
 // entry is an entity in a document.
@@ -56,10 +65,10 @@ type part struct {
 	typ  *schema.Type // nil if the value stays dormant
 }
 
-func newReader(d *document, s *store.Store, ids schema.IDs) *reader {
-	r := &reader{document: d, world: s, shapes: map[string]*shape{}, noticed: map[[2]string]bool{}}
+func newReader(d *document, s *store.Store, types typeSet, ids schema.IDs) *reader {
+	r := &reader{document: d, world: s, types: types, shapes: map[string]*shape{}, noticed: map[[2]string]bool{}}
 	r.saved = func(string) bool { return false }
-	r.decoder = schema.Decoder{Heap: s.Heap(), IDs: ids, Unknown: r.unknownField}
+	r.decoder = schema.Decoder{Heap: types.Heap(), IDs: ids, Unknown: r.unknownField}
 	return r
 }
 
@@ -89,7 +98,7 @@ func (r *reader) outline(s *scan.Scanner) error {
 		case name == "id" || name == "components":
 			err = scan.Duplicate(at, key)
 		default:
-			if _, known := r.world.Component(string(key)); known {
+			if _, known := r.types.Component(string(key)); known {
 				return scan.Errorf(at, `%s is a component. Put it inside "components": {...}.`, key)
 			}
 			err = unknownKey("an entity", at, string(key), "id", "components")
@@ -150,17 +159,17 @@ func (r *reader) partsAt(s scan.Scanner, role string) ([]part, error) {
 
 func (r *reader) partNamed(m member, role string, present map[string]bool) (part, error) {
 	name := m.key
-	if _, known := r.world.Component(name); !known {
+	if _, known := r.types.Component(name); !known {
 		r.indexTypes()
 		if heir := r.heirs[name]; heir != "" && !present[heir] {
 			name, present[heir] = heir, true
 		}
 	}
-	if id, known := r.world.Component(name); known {
-		return part{name, m.key, id, r.world.Type(id)}, nil
+	if id, known := r.types.Component(name); known {
+		return part{name, m.key, id, r.types.Type(id)}, nil
 	}
 	unknown := func() string { return fmt.Sprintf("no code knows the %s %s", role, scan.Quote(name)) }
-	hint := func() string { return suggest.Hint(name, r.world.TypeNames()) }
+	hint := func() string { return suggest.Hint(name, r.types.TypeNames()) }
 	if alike := r.alike[plainName(name)]; alike != "" && !present[alike] && !r.saved(name) {
 		return part{}, scan.Errorf(m.at, "%s. Did you mean %s?", unknown(), alike)
 	}
@@ -178,10 +187,10 @@ func (r *reader) indexTypes() {
 		return
 	}
 	r.alike, r.heirs = map[string]string{}, map[string]string{}
-	for _, name := range slices.Backward(r.world.TypeNames()) {
+	for _, name := range slices.Backward(r.types.TypeNames()) {
 		r.alike[plainName(name)] = name
-		id, _ := r.world.Component(name)
-		for _, earlier := range r.world.Type(id).Was {
+		id, _ := r.types.Component(name)
+		for _, earlier := range r.types.Type(id).Was {
 			r.heirs[earlier] = name
 		}
 	}
@@ -257,7 +266,7 @@ func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
 	r.noticeOnce(mistake.Offset, t.Name, "."+field, func() string {
 		return err.Error() + " It was saved dormant, so it is converted as in a reload."
 	})
-	return t.Wake(value, r.world.Heap(), r.decoder.IDs, whole)
+	return t.Wake(value, r.types.Heap(), r.decoder.IDs, whole)
 }
 
 func (r *reader) duplicateID(first, second *entry) error {

@@ -2,8 +2,10 @@ package scenefile
 
 import (
 	"errors"
+	"math"
 	"slices"
 
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
@@ -13,6 +15,7 @@ import (
 // part is used only where it still fits.
 type resume struct {
 	seed       *uint64
+	clock      store.Clock
 	slots      int
 	free, rows string // runs of ids
 	ids        map[string]store.Entity
@@ -28,18 +31,18 @@ type deadField struct {
 	entity     uint64
 }
 
-func (r *reader) readResume(at int) resume {
+func (d *document) readResume(at, mostEntities int) resume {
 	found := resume{ids: map[string]store.Entity{}, cells: map[string][]byte{}, dormant: map[string]bool{}}
 	if at == 0 {
 		return found
 	}
-	s := r.at(at)
+	s := d.at(at)
 	ignored := func(at int) {
 		const text = `this part of "resume" is damaged and ignored, so the resume may not be exact.`
-		r.notice(at, func() string { return text })
+		d.notice(at, func() string { return text })
 	}
 	err := s.Object(func(key []byte, at int) error {
-		if value := *s; found.readPart(string(key), &value, r.world.Limits().Entities) != nil {
+		if value := *s; found.readPart(string(key), &value, mostEntities) != nil {
 			ignored(at)
 		}
 		return s.Skip(MaxNesting)
@@ -65,6 +68,8 @@ func (r *resume) readPart(key string, s *scan.Scanner, mostEntities int) (err er
 			r.seed = &seed
 		}
 		return err
+	case "clock":
+		return r.readClock(s)
 	case "slots":
 		// A slot is not reused in the phase that frees it, so a world can have twice as many as entities, and then
 		// there are the retired ones.
@@ -106,6 +111,22 @@ func (r *resume) readPart(key string, s *scan.Scanner, mostEntities int) (err er
 	return err
 }
 
+// clockType has the layout of store.Clock.
+var clockType = schema.StructOf("molt::Clock",
+	schema.Field{Name: "rate", Type: schema.Primitive(schema.Float64)},
+	schema.Field{Name: "tick", Type: schema.Primitive(schema.Uint64)},
+	schema.Field{Name: "elapsed", Type: schema.Primitive(schema.Float64)})
+
+func (r *resume) readClock(s *scan.Scanner) error {
+	var c [1]store.Clock
+	_, err := new(schema.Decoder).Decode(clockType, arena.BytesOf(c[:]), s)
+	if err != nil || !(c[0].Rate > 0 && c[0].Elapsed >= 0) || math.IsInf(c[0].Rate+c[0].Elapsed, 0) {
+		return errResume
+	}
+	r.clock = c[0]
+	return nil
+}
+
 func (r *resume) readDead(s *scan.Scanner) error {
 	var f deadField
 	err := s.Array(func(i int) (err error) {
@@ -130,55 +151,58 @@ func (r *resume) readDead(s *scan.Scanner) error {
 }
 
 func (l *loader) applyResume() error {
-	if l.resume.seed != nil {
-		l.world.Seed = *l.resume.seed
+	if l.resume.clock.Tick > l.top.tick {
+		l.draft.Clock = store.Clock{} // a person has turned the tick back
 	}
 	for _, f := range l.resume.dead {
 		l.restoreDead(f)
 	}
+	waiting := map[string]string{}
+	for name, json := range l.resume.cells {
+		waiting[name] = string(json)
+	}
 	for _, c := range l.world.Cells() {
+		room := l.draft.Cell(c.Name)
 		for _, name := range slices.Concat([]string{c.Name}, c.Was) {
-			if json, ok := l.resume.cells[name]; ok && c.Private {
-				if err := l.restoreCell(c, json); err != nil {
+			if json, ok := waiting[name]; ok && c.Private && room != nil {
+				delete(waiting, name)
+				if err := store.WakeCell(c.Type, room.Bytes(), l.draft.Heap(), json); err != nil {
 					return err
 				}
 				break
 			}
 		}
 	}
+	if !l.world.HasCode() {
+		l.draft.SetWaitingCells(waiting)
+	}
 	return nil
 }
 
-func (l *loader) restoreCell(c *store.Cell, json []byte) error {
-	h := l.world.Heap()
-	if c.Type.DecodeJSON(c.Write(), h, nil, json) == nil {
-		return nil
+// valueAt returns the component or resource that a part of the resume key speaks of, or a nil type.
+func (l *loader) valueAt(owner *string, name string) (*schema.Type, []byte) {
+	id, known := l.draft.Component(name)
+	if !known {
+		return nil, nil
 	}
-	// The code has changed since the save: pending events migrate as they would in a reload.
-	if _, err := c.Type.Wake(c.Write(), h, nil, string(json)); errors.Is(err, schema.ErrHeapFull) {
-		return err
+	if owner == nil {
+		if c := l.draft.Cell(name); c != nil && !c.Private() {
+			return c.Type, c.Bytes()
+		}
+	} else if e, ok := l.Lookup(*owner); ok {
+		if value, has := l.draft.Value(store.Entity(e), id); has {
+			return l.draft.Type(id), value
+		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (l *loader) restoreDead(f deadField) {
-	s := l.world
-	id, known := s.Component(f.name)
-	if !known || s.Alive(store.Entity(f.entity)) {
+	t, value := l.valueAt(f.owner, f.name)
+	if t == nil || l.draft.Alive(store.Entity(f.entity)) {
 		return
 	}
-	var value []byte
-	if f.owner != nil {
-		if owner, ok := l.Lookup(*f.owner); ok {
-			value, _ = s.Write(store.Entity(owner), id)
-		}
-	} else if c := s.Cell(f.name); c != nil && !c.Private {
-		value = c.Write()
-	}
-	if len(value) == 0 {
-		return
-	}
-	t, field, err := s.Type(id).Resolve(f.path, value, s.Heap())
+	t, field, err := t.Resolve(f.path, value, l.draft.Heap())
 	if err == nil && t.Kind == schema.Entity && le.Uint64(field) == 0 {
 		le.PutUint64(field, f.entity)
 	}

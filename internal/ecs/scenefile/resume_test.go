@@ -95,3 +95,60 @@ func TestEditedSceneUsesWhatFitsOfItsResume(t *testing.T) {
 		wantParts(t, saved(t, s), `"Position": {"x": 0, "y": 2}`, `"points": 0`)
 	}
 }
+
+func TestSnapshotIsWrittenAsItsWorldWas(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, fixture(t))
+	snap, err := s.Snapshot()
+	must(t, err)
+	defer snap.Release()
+	var text strings.Builder
+	done := make(chan error)
+	go func() { done <- Write(&text, snap) }()
+	load(t, s, "{}")
+	must(t, <-done)
+	wantText(t, text.String(), fixture(t))
+}
+
+func TestDecodingLeavesTheWorldAloneUntilPut(t *testing.T) {
+	s := newWorld(t)
+	load(t, s, `{"entities": [{"id": "old", "components": {"molt::Name": {"value": "old"}}}]}`)
+	before := saved(t, s)
+	scene, err := Decode("scene.json", []byte(fixture(t)), s)
+	must(t, err)
+	defer scene.Release()
+	wantText(t, saved(t, s), before)
+	must(t, scene.Put(s))
+	wantText(t, saved(t, s), fixture(t))
+
+	s = worldOf(t, game, store.Limits{Memory: 1 << 20})
+	crowded := `{"entities": [` + strings.Repeat(`{"components": {"molt::Transform": {}}},`, 30_000) + `{}]}`
+	_, err = Decode("scene.json", []byte(crowded), s)
+	wantParts(t, fmt.Sprint(err), "scene.json: the world has outgrown its memory")
+}
+
+func TestElapsedTimeGoesOnFromASaveAtAnotherTickRate(t *testing.T) {
+	a, b := newWorld(t), newWorld(t)
+	a.Elapsed(10)
+	a.Tick = 30
+	a.Elapsed(20)
+	a.Tick = 50
+	load(t, b, saved(t, a))
+	wantText(t, saved(t, b), saved(t, a))
+	b.Elapsed(100)
+	b.Tick += 100
+	if got := b.Elapsed(100); got != 3+1+1 {
+		t.Errorf("%v seconds have passed", got)
+	}
+}
+
+func TestUnreadEventsWaitForTheFirstCode(t *testing.T) {
+	s := worldOf(t, store.Catalog{}, small)
+	load(t, s, fixture(t))
+	load(t, s, saved(t, s))
+	_, err := s.Migrate(game)
+	must(t, err)
+	if pending, all, _ := s.Pending(s.Cell("added")); all || len(pending) != 1 || s.ID(pending[0]) != "ball" {
+		t.Errorf("%x are pending, and all is %v", pending, all)
+	}
+}

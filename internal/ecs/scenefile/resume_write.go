@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
@@ -17,9 +18,9 @@ func (w *writer) resume() []string {
 	s := w.world
 	var members []string
 	add := func(key string, value []byte) { members = append(members, fmt.Sprintf("%q: %s", key, value)) }
-	addRuns := func(key string, list []store.Entity) {
-		if len(list) > 0 {
-			add(key, append(appendRuns([]byte{'"'}, list), '"'))
+	addRuns := func(key string, runs []store.Run) {
+		if len(runs) > 0 {
+			add(key, append(appendRuns([]byte{'"'}, runs...), '"'))
 		}
 	}
 	addLines := func(key, brackets string, lines []string) {
@@ -27,16 +28,19 @@ func (w *writer) resume() []string {
 			add(key, appendBlock(nil, brackets, "    ", lines))
 		}
 	}
-	if s.Seed != 0 || s.Tick != 0 {
-		add("seed", strconv.AppendUint(nil, s.Seed, 10))
+	if s.Seed() != 0 || s.Tick() != 0 {
+		add("seed", strconv.AppendUint(nil, s.Seed(), 10))
 	}
-	cells := w.privateCells()
+	if c := s.Clock(); s.Tick() > 0 && c.Rate != 0 && !s.Plain() {
+		add("clock", clockType.AppendJSON(nil, arena.BytesOf([]store.Clock{c}), nil, nil))
+	}
+	cells, free := w.privateCells(), s.Free()
 	if s.Slots() != s.Len()+1 || len(cells) > 0 {
 		add("slots", strconv.AppendInt(nil, int64(s.Slots()), 10))
 	}
-	addRuns("free", s.Free())
+	addRuns("free", free)
 	addRuns("rows", w.unsortedRows())
-	addLines("ids", "{}", w.pins(len(cells) > 0))
+	addLines("ids", "{}", w.pins(len(cells) > 0, free))
 	addLines("dead", "[]", w.dead)
 	addLines("cells", "{}", cells)
 	var dormant []string
@@ -48,12 +52,12 @@ func (w *writer) resume() []string {
 }
 
 // unsortedRows lists the slots of each table whose rows are not in slot order.
-func (w *writer) unsortedRows() []store.Entity {
-	var rows []store.Entity
+func (w *writer) unsortedRows() []store.Run {
+	var rows []store.Run
 	for _, t := range w.world.Tables() {
 		if !slices.IsSortedFunc(t.Entities(), func(a, b store.Entity) int { return a.Slot() - b.Slot() }) {
 			for _, e := range t.Entities() {
-				rows = append(rows, store.MakeEntity(e.Slot(), 1))
+				rows = store.AppendRuns(rows, store.MakeEntity(e.Slot(), 1))
 			}
 		}
 	}
@@ -61,58 +65,60 @@ func (w *writer) unsortedRows() []store.Entity {
 }
 
 // pins lists the run-time ids that loader.assignIDs would not arrive at by itself.
-func (w *writer) pins(all bool) []string {
+func (w *writer) pins(all bool, free []store.Run) []string {
 	s := w.world
-	free := make([]bool, s.Slots())
-	for _, e := range s.Free() {
-		free[e.Slot()] = true
-	}
 	var pins []string
 	var id []byte
-	for slot := 1; slot < s.Slots(); slot++ {
-		e := s.InSlot(slot)
-		if e == 0 {
-			all = all || !free[slot] // a retired slot looks like an unused one
-			continue
+	ahead, next := byLowestSlot(free), 1
+	for e := range s.Entities() {
+		for len(ahead) > 0 && ahead[0].low == next {
+			next, ahead = ahead[0].high+1, ahead[1:]
 		}
+		all = all || e.Slot() != next // a retired slot looks like an unused one
+		next++
 		id, _ = s.AppendID(id[:0], uint64(e))
 		if spelled, ok := store.ParseID(string(id)); ok && spelled == e || !ok && !all && e.Generation() == 1 {
 			continue
 		}
-		pins = append(pins, fmt.Sprintf(`%s: "e%s"`, scan.AppendText(nil, id), appendRuns(nil, []store.Entity{e})))
+		pins = append(pins, fmt.Sprintf(`%s: "e%s"`, scan.AppendText(nil, id), appendRuns(nil, store.Run{First: e, Len: 1})))
 	}
 	return pins
 }
 
 func (w *writer) privateCells() []string {
-	var lines []string
+	values := map[string]string{}
+	maps.Copy(values, w.world.WaitingCells())
 	for _, c := range w.world.Cells() {
-		if !c.Private || c.Transient {
+		if !c.Private() || c.Transient() {
 			continue
 		}
 		initial := c.Type.Default
 		if initial == nil {
 			initial = make([]byte, c.Type.Size)
 		}
-		json := c.Type.AppendJSON(nil, c.Read(), w.world.Heap(), nil)
+		json := c.Type.AppendJSON(nil, c.Bytes(), c.Heap(), nil)
 		if !bytes.Equal(json, c.Type.AppendJSON(nil, initial, c.Type.DefaultHeap, nil)) {
-			lines = append(lines, fmt.Sprintf("%s: %s", scan.AppendText(nil, c.Name), json))
+			values[c.Name()] = string(json)
 		}
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		lines = append(lines, fmt.Sprintf("%s: %s", scan.AppendText(nil, name), values[name]))
 	}
 	return lines
 }
 
 // noteDead records the fields of a value that hold the id of a dead entity. The owner of a resource is null.
-func (w *writer) noteDead(owner store.Entity, t *schema.Type, value []byte) {
-	s, found := w.world, false
+func (w *writer) noteDead(owner store.Entity, v *value) {
+	s, t, found := w.world, v.typ, false
 	isDead := func(field []byte) bool {
 		e := store.Entity(le.Uint64(field))
 		return e != 0 && !s.Alive(e)
 	}
-	if t.EachEntityField(value, s.Heap(), func(field []byte) { found = found || isDead(field) }); !found {
+	if t.EachEntityField(v.bytes, v.heap, func(field []byte) { found = found || isDead(field) }); !found {
 		return
 	}
-	t.EachEntity(value, s.Heap(), func(path string, field []byte) {
+	t.EachEntity(v.bytes, v.heap, func(path string, field []byte) {
 		if isDead(field) {
 			w.dead = append(w.dead, fmt.Sprintf("[%s, %s, %s, %d]", schema.AppendEntity(nil, uint64(owner), s),
 				scan.AppendText(nil, t.Name), scan.AppendText(nil, path), le.Uint64(field)))

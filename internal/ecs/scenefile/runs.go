@@ -1,57 +1,46 @@
 package scenefile
 
 import (
-	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
-// appendRuns appends a list of run-time ids in short: "1-3 9-7g2" is slots 1, 2 and 3, then 9, 8 and 7 in their second
+// appendRuns appends run-time ids in short: "1-3 9-7g2" is slots 1, 2 and 3, then 9, 8 and 7 in their second
 // generation.
-func appendRuns(dst []byte, list []store.Entity) []byte {
-	for first := true; len(list) > 0; first = false {
-		n := 1
-		if len(list) > 1 && (list[1] == list[0]+1 || list[1] == list[0]-1) {
-			for step := list[1] - list[0]; n < len(list) && list[n] == list[n-1]+step; {
-				n++
-			}
-		}
-		if !first {
+func appendRuns(dst []byte, runs ...store.Run) []byte {
+	for i, run := range runs {
+		if i > 0 {
 			dst = append(dst, ' ')
 		}
-		if dst = strconv.AppendInt(dst, int64(list[0].Slot()), 10); n > 1 {
-			dst = strconv.AppendInt(append(dst, '-'), int64(list[n-1].Slot()), 10)
+		dst = strconv.AppendInt(dst, int64(run.First.Slot()), 10)
+		if run.Len > 1 {
+			dst = strconv.AppendInt(append(dst, '-'), int64(run.At(run.Len-1).Slot()), 10)
 		}
-		if generation := list[0].Generation(); generation > 1 {
+		if generation := run.First.Generation(); generation > 1 {
 			dst = strconv.AppendInt(append(dst, 'g'), int64(generation), 10)
 		}
-		list = list[n:]
 	}
 	return dst
 }
 
-// eachInRuns yields at most limit ids, all in slots from 1 to below limit, and passes over runs that make no sense.
-func eachInRuns(runs string, limit int) iter.Seq[store.Entity] {
-	return func(yield func(store.Entity) bool) {
-		left := limit
-		for run := range strings.FieldsSeq(runs) {
-			first, last, generation := parseRun(run)
-			if min(first, last, generation) < 1 || max(first, last) >= limit || generation > store.MaxGeneration {
-				continue
-			}
-			step := 1
-			if last < first {
-				step = -1
-			}
-			for slot := first; slot != last+step; slot += step {
-				if left--; left < 0 || !yield(store.MakeEntity(slot, generation)) {
-					return
-				}
-			}
+// parseRuns returns the runs that lie in slots from 1 to below limit, and passes over those that make no sense.
+func parseRuns(text string, limit int) []store.Run {
+	var runs []store.Run
+	for run := range strings.FieldsSeq(text) {
+		first, last, generation := parseRun(run)
+		if min(first, last, generation) < 1 || max(first, last) >= limit || generation > store.MaxGeneration {
+			continue
 		}
+		step := 1
+		if last < first {
+			step = -1
+		}
+		runs = append(runs, store.Run{First: store.MakeEntity(first, generation), Len: (last-first)*step + 1, Step: step})
 	}
+	return runs
 }
 
 // parseRun returns 0 for each part that is not a number.
@@ -66,4 +55,35 @@ func parseRun(run string) (first, last, generation int) {
 		last, _ = strconv.Atoi(to)
 	}
 	return first, last, generation
+}
+
+// span is the slots of a run, and its place in a list.
+type span struct{ low, high, run int }
+
+func byLowestSlot(runs []store.Run) []span {
+	spans := make([]span, len(runs))
+	for i, run := range runs {
+		low, high := run.Slots()
+		spans[i] = span{low, high, i}
+	}
+	slices.SortFunc(spans, func(a, b span) int {
+		if a.low == b.low {
+			return a.run - b.run
+		}
+		return a.low - b.low
+	})
+	return spans
+}
+
+// withoutOverlaps drops each run that shares a slot with one that starts lower.
+func withoutOverlaps(runs []store.Run) []store.Run {
+	end := 0
+	for _, s := range byLowestSlot(runs) {
+		if s.low <= end {
+			runs[s.run].Len = 0
+		} else {
+			end = s.high
+		}
+	}
+	return slices.DeleteFunc(runs, func(run store.Run) bool { return run.Len == 0 })
 }

@@ -20,7 +20,7 @@ func Spawn(name string, data []byte, s *store.Store) ([]store.Entity, error) {
 		if err != nil || top.entities == 0 {
 			return err
 		}
-		dormant := p.readResume(top.resume).dormant
+		dormant := p.readResume(top.resume, 0).dormant
 		p.prefab, p.saved = true, func(name string) bool { return dormant[name] }
 		return p.outlineAll(p.at(top.entities))
 	})
@@ -79,7 +79,7 @@ func spawnFrom(name string, data []byte, s *store.Store, outline func(*spawner) 
 		return nil, err
 	}
 	p := &spawner{named: map[string]int{}}
-	p.reader = newReader(d, s, p)
+	p.reader = newReader(d, s, s, p)
 	used := len(s.Heap().Used())
 	for _, step := range []func(*spawner) error{outline, (*spawner).foreseeIDs, (*spawner).stage} {
 		if err := step(p); err != nil {
@@ -96,12 +96,9 @@ func (p *spawner) foreseeIDs() error {
 	if most := s.Limits().Entities; len(p.entries) > most-s.Len() {
 		return scan.Errorf(0, "the world would have more than %d entities. Raise limits.entities in molt.toml.", most)
 	}
-	free := s.Free()
 	for i := range p.entries {
 		e := &p.entries[i]
-		if e.entity = store.MakeEntity(s.Slots()+i-len(free), 1); i < len(free) {
-			e.entity = free[len(free)-1-i]
-		}
+		e.entity = s.NextID(i)
 		if e.id == nil {
 			continue
 		}
@@ -170,7 +167,7 @@ func (p *spawner) stage() error {
 
 func (p *spawner) commit() ([]store.Entity, error) {
 	s := p.world
-	if err := p.reserveRows(); err != nil {
+	if err := p.reserveRows(s.Reserve); err != nil {
 		return nil, err
 	}
 	entities := make([]store.Entity, len(p.entries))

@@ -7,28 +7,30 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
-	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
-// Save writes a world to a file. After any failure the earlier file is whole.
-func Save(path string, s *store.Store) error {
-	return textfile.WriteAtomic(path, func(w io.Writer) error { return Write(w, s) })
+// Save writes a world or a snapshot to a file that the user named. After any failure the earlier file is whole. If that
+// had comments, kept is the path of a copy of it.
+func Save(path string, world store.Source) (kept string, err error) {
+	output := files.Output{Path: path, Kind: files.Scene, Pipe: true}
+	return output.Write(func(w io.Writer) error { return Write(w, world) })
 }
 
-// Write writes a world as a scene: entities in the order of their slots, and one component a line, by name.
-func Write(out io.Writer, s *store.Store) error {
+// Write writes a world or a snapshot as a scene: entities in the order of their slots, and one component a line, by
+// name. Any goroutine may write a snapshot.
+func Write(out io.Writer, world store.Source) error {
 	const chunk = 256 << 10
-	w := writer{world: s, dormant: map[string]bool{}}
-	text := fmt.Appendf(nil, "{\n  \"molt\": %d,\n  \"tick\": %d,\n  \"resources\": ", Version, s.Tick)
+	s := world.View()
+	w := writer{world: s, sleeping: s.DormantValues(), dormant: map[string]bool{}}
+	text := fmt.Appendf(nil, "{\n  \"molt\": %d,\n  \"tick\": %d,\n  \"resources\": ", Version, s.Tick())
 	text = append(appendBlock(text, "{}", "  ", w.resources()), ",\n  \"entities\": ["...)
 	separator := "\n    "
-	for slot := 1; slot < s.Slots(); slot++ {
-		if e := s.InSlot(slot); e != 0 {
-			text, separator = w.appendEntity(append(text, separator...), e), ",\n    "
-		}
+	for e := range s.Entities() {
+		text, separator = w.appendEntity(append(text, separator...), e), ",\n    "
 		if len(text) >= chunk {
 			if _, err := out.Write(text); err != nil {
 				return err
@@ -49,11 +51,22 @@ func Write(out io.Writer, s *store.Store) error {
 
 // AppendEntity appends an entity on one line, with its id, components and dormant data, or null if it is dead.
 func AppendEntity(dst []byte, s *store.Store, e store.Entity) []byte {
-	if !s.Alive(e) {
+	t, row := s.Locate(e)
+	if t == nil {
 		return append(dst, "null"...)
 	}
+	var values []value
+	for i := range t.Columns() {
+		c := &t.Columns()[i]
+		values = append(values, value{name: c.Type.Name, typ: c.Type, bytes: c.Value(row), heap: s.Heap()})
+	}
+	for _, name := range s.DormantTypes() {
+		if json := s.Dormant(e, name); json != "" {
+			values = append(values, value{name: name, dormant: json})
+		}
+	}
 	dst = appendHead(dst, s, e)
-	for i, v := range valuesOf(nil, s, e) {
+	for i, v := range byName(values) {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
@@ -62,8 +75,8 @@ func AppendEntity(dst []byte, s *store.Store, e store.Entity) []byte {
 	return append(dst, "}}"...)
 }
 
-func appendHead(dst []byte, s *store.Store, e store.Entity) []byte {
-	return append(schema.AppendEntity(append(dst, `{"id": `...), uint64(e), s), `, "components": {`...)
+func appendHead(dst []byte, ids schema.IDs, e store.Entity) []byte {
+	return append(schema.AppendEntity(append(dst, `{"id": `...), uint64(e), ids), `, "components": {`...)
 }
 
 // value is a component or a resource.
@@ -71,14 +84,15 @@ type value struct {
 	name    string
 	typ     *schema.Type // nil if all of it is dormant
 	bytes   []byte
+	heap    *schema.Heap
 	dormant string
 }
 
-func (v *value) appendTo(dst []byte, s *store.Store) []byte {
+func (v *value) appendTo(dst []byte, ids schema.IDs) []byte {
 	dst = append(scan.AppendText(dst, v.name), ": "...)
 	start := len(dst)
 	if v.typ != nil {
-		dst = v.typ.AppendJSON(dst, v.bytes, s.Heap(), s)
+		dst = v.typ.AppendJSON(dst, v.bytes, v.heap, ids)
 	}
 	if v.dormant == "" {
 		return dst
@@ -86,44 +100,35 @@ func (v *value) appendTo(dst []byte, s *store.Store) []byte {
 	return schema.MergeDormant(dst[:start], dst[start:], v.dormant)
 }
 
-func withDormant(values []value, name, json string) []value {
-	if i := slices.IndexFunc(values, func(v value) bool { return v.name == name }); i >= 0 {
-		values[i].dormant = json
-		return values
-	}
-	return append(values, value{name: name, dormant: json})
-}
-
-func byName(a, b value) int { return strings.Compare(a.name, b.name) }
-
-// valuesOf lists a living entity's components by name, in the room of an earlier list.
-func valuesOf(values []value, s *store.Store, e store.Entity) []value {
-	t, row := s.Locate(e)
-	values = values[:0]
-	for i := range t.Columns() {
-		c := &t.Columns()[i]
-		values = append(values, value{name: c.Type.Name, typ: c.Type, bytes: c.Value(row)})
-	}
-	for _, name := range s.DormantTypes() {
-		if json := s.Dormant(e, name); json != "" {
-			values = withDormant(values, name, json)
+// byName sorts live values and the dormant ones that follow them, and joins those of one name.
+func byName(values []value) []value {
+	slices.SortStableFunc(values, func(a, b value) int { return strings.Compare(a.name, b.name) })
+	n := 0
+	for i := range values {
+		if n > 0 && values[i].typ == nil && values[n-1].name == values[i].name {
+			values[n-1].dormant = values[i].dormant
+			continue
 		}
+		if n != i {
+			values[n] = values[i]
+		}
+		n++
 	}
-	slices.SortFunc(values, byName)
-	return values
+	return values[:n]
 }
 
 // writer collects, as it writes values, what the resume key must say about them.
 type writer struct {
-	world   *store.Store
-	values  []value
-	dead    []string
-	dormant map[string]bool
+	world    *store.View
+	sleeping []store.DormantValue // of the entities that are yet to be written
+	values   []value
+	dead     []string
+	dormant  map[string]bool
 }
 
 func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {
 	if v.typ != nil && v.typ.HasEntities() {
-		w.noteDead(owner, v.typ, v.bytes)
+		w.noteDead(owner, v)
 	}
 	if v.dormant != "" {
 		w.noteDormant(v)
@@ -132,12 +137,20 @@ func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {
 }
 
 func (w *writer) appendEntity(dst []byte, e store.Entity) []byte {
+	t, row := w.world.Locate(e)
+	values := w.values[:0]
+	for _, c := range t.Columns() {
+		values = append(values, value{name: c.Type.Name, typ: c.Type, bytes: c.Value(row), heap: c.Heap()})
+	}
+	for ; len(w.sleeping) > 0 && w.sleeping[0].Entity == e; w.sleeping = w.sleeping[1:] {
+		values = append(values, value{name: w.sleeping[0].Name, dormant: w.sleeping[0].JSON})
+	}
+	w.values = byName(values)
 	dst = appendHead(dst, w.world, e)
-	w.values = valuesOf(w.values, w.world, e)
 	separator, end := "\n      ", "}}"
 	for i := range w.values {
 		// The engine computes it after a load, and a level's file is easier to read and to merge without it.
-		if v := &w.values[i]; w.world.Tick > 0 || v.name != builtin.WorldTransformType.Name {
+		if v := &w.values[i]; w.world.Tick() > 0 || v.name != builtin.WorldTransformType.Name {
 			dst, separator, end = w.appendValue(append(dst, separator...), e, v), ",\n      ", "\n    }}"
 		}
 	}
@@ -147,14 +160,14 @@ func (w *writer) appendEntity(dst []byte, e store.Entity) []byte {
 func (w *writer) resources() []string {
 	var values []value
 	for _, c := range w.world.Cells() {
-		if !c.Private {
-			values = append(values, value{name: c.Name, typ: c.Type, bytes: c.Read()})
+		if !c.Private() {
+			values = append(values, value{name: c.Name(), typ: c.Type, bytes: c.Bytes(), heap: c.Heap()})
 		}
 	}
 	for name, json := range w.world.DormantResources() {
-		values = withDormant(values, name, json)
+		values = append(values, value{name: name, dormant: json})
 	}
-	slices.SortFunc(values, byName)
+	values = byName(values)
 	lines := make([]string, len(values))
 	for i := range values {
 		lines[i] = string(w.appendValue(nil, 0, &values[i]))

@@ -39,6 +39,9 @@ func (s *Store) Apply() (int, error) {
 	if int(used) >= s.touched/4 {
 		s.touched, s.quiet = max(s.touched, int(used)), 0
 	}
+	if used > 0 {
+		s.forgetChildren() // native code may have written a Parent
+	}
 	count, system := 0, -1
 	for rest := s.records[:used]; len(rest) > 0; count++ {
 		if len(rest) < commandSize {
@@ -68,7 +71,7 @@ func (s *Store) Apply() (int, error) {
 		}
 		rest = rest[size:]
 	}
-	if err := errors.Join(s.despawnOrphans(), s.recycle()); err != nil {
+	if err := errors.Join(s.sweep(), s.recycle()); err != nil {
 		return count, &CommandError{system, err}
 	}
 	return count, nil
@@ -110,7 +113,7 @@ func (s *Store) applyChange(op Op, e Entity, body []byte) error {
 	}
 	// Descendants are found in batches, but before a change of parent could let one escape.
 	if id == s.parent && s.orphans {
-		if err := s.despawnOrphans(); err != nil {
+		if err := s.sweep(); err != nil {
 			return err
 		}
 	}

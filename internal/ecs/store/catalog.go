@@ -39,11 +39,32 @@ func (s *Store) Component(name string) (ComponentID, bool) {
 }
 
 // Type returns the schema of a component, or nil if the world does not know it.
-func (s *Store) Type(id ComponentID) *schema.Type {
-	if int(id) >= len(s.types) {
+func (s *Store) Type(id ComponentID) *schema.Type { return typeAt(s.types, id) }
+
+func typeAt(types []*schema.Type, id ComponentID) *schema.Type {
+	if int(id) >= len(types) {
 		return nil
 	}
-	return s.types[id]
+	return types[id]
+}
+
+// undeclared reports whether an entry of s.types is empty, or came from Register.
+func (s *Store) undeclared(t *schema.Type) bool { return t == nil || slices.Contains(s.registered, t) }
+
+// HasCode reports whether the world has any type from a catalog.
+func (s *Store) HasCode() bool {
+	return slices.ContainsFunc(s.types, func(t *schema.Type) bool { return !s.undeclared(t) })
+}
+
+// Catalog returns what the world has been migrated to.
+func (s *Store) Catalog() Catalog {
+	c := Catalog{Types: slices.DeleteFunc(slices.Clone(s.types), s.undeclared)}
+	for _, cell := range s.cells {
+		if cell.declared {
+			c.Cells = append(c.Cells, cell.CellDecl)
+		}
+	}
+	return c
 }
 
 // TypeNames lists the types that the world knows, sorted.

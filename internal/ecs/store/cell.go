@@ -53,6 +53,12 @@ func (s *Store) Resource(id ComponentID) (*Cell, error) {
 	return s.addCell(CellDecl{Name: t.Name, Type: t}, false)
 }
 
+// AddPrivate makes a private cell that no catalog has asked for. The world must not have one of that name.
+func (s *Store) AddPrivate(decl CellDecl) (*Cell, error) {
+	decl.Private = true
+	return s.addCell(decl, false)
+}
+
 // Read returns the value, which the caller must not change.
 func (c *Cell) Read() []byte { return c.column.Value(0) }
 
@@ -91,7 +97,10 @@ func (c *Cell) elem() *schema.Type { return c.Type.Fields[0].Type.Elem }
 func (s *Store) addCell(decl CellDecl, declared bool) (*Cell, error) {
 	c := &Cell{CellDecl: decl, store: s, declared: declared}
 	if !s.allocColumn(&c.column, decl.Type, 1) {
-		return nil, ErrMemory
+		s.shrinkAll()
+		if !s.allocColumn(&c.column, decl.Type, 1) {
+			return nil, ErrMemory
+		}
 	}
 	at, _ := slices.BinarySearchFunc(s.cells, c, func(a, b *Cell) int { return strings.Compare(a.Name, b.Name) })
 	s.cells, s.cellNamed[c.Name] = slices.Insert(s.cells, at, c), c
@@ -99,7 +108,7 @@ func (s *Store) addCell(decl CellDecl, declared bool) (*Cell, error) {
 	if err := decl.Type.SetDefault(c.Write(), s.heap); err != nil {
 		return nil, fmt.Errorf("%s: %w", decl.Name, err)
 	}
-	return c, nil
+	return c, s.wakeWaiting(c)
 }
 
 func (s *Store) dropCells(drop func(*Cell) bool) {
@@ -112,14 +121,4 @@ func (s *Store) dropCells(drop func(*Cell) bool) {
 		s.version++
 		return true
 	})
-}
-
-func (s *Store) resetCells() error {
-	s.dropCells(func(c *Cell) bool { return !c.declared })
-	for _, c := range s.cells {
-		if err := c.Type.SetDefault(c.Write(), s.heap); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -9,17 +9,29 @@ import (
 // so it cannot affect their order or the hash.
 type dormantSet struct {
 	components map[string]*notes
-	names      []string // the keys of components, sorted
+	names      []string // the keys of components, sorted, or nil if they have changed since they were listed
 	resources  map[string]string
+	cells      map[string]string // private cells that wait for code. The map is replaced, not changed
+	cellsTick  uint64
 	forked     map[string]bool // the notes that no snapshot shares
 	frozen     bool
+	refs       int // holders among snapshots, under the pool's lock
 }
 
-func (s *Store) thawDormant() *dormantSet {
+type dormantState struct{ dormant *dormantSet }
+
+func (d *dormantSet) typeNames() []string {
+	if d.names == nil && len(d.components) > 0 {
+		d.names = slices.Sorted(maps.Keys(d.components))
+	}
+	return d.names
+}
+
+func (s *dormantState) thawDormant() *dormantSet {
 	if d := s.dormant; d.frozen || d.forked == nil {
 		s.dormant = &dormantSet{
-			components: map[string]*notes{}, names: slices.Clone(d.names), resources: map[string]string{},
-			forked: map[string]bool{},
+			components: map[string]*notes{}, names: d.names, resources: map[string]string{},
+			cells: d.cells, cellsTick: d.cellsTick, forked: map[string]bool{},
 		}
 		maps.Copy(s.dormant.components, d.components)
 		maps.Copy(s.dormant.resources, d.resources)
@@ -28,14 +40,16 @@ func (s *Store) thawDormant() *dormantSet {
 }
 
 // DormantTypes lists, sorted, the names under which entities may have dormant data.
-func (s *Store) DormantTypes() []string { return s.dormant.names }
+func (s *Store) DormantTypes() []string { return s.dormant.typeNames() }
 
 // Dormant returns what a living entity keeps under a type's name, or "". If the entity has that component it is an
 // overlay of fields; otherwise it is a whole value.
-func (s *Store) Dormant(e Entity, name string) string { return s.dormant.components[name].get(e) }
+func (s *dormantState) Dormant(e Entity, name string) string {
+	return s.dormant.components[name].get(e)
+}
 
 // SetDormant replaces that. "" removes it.
-func (s *Store) SetDormant(e Entity, name, json string) {
+func (s *dormantState) SetDormant(e Entity, name, json string) {
 	if s.Dormant(e, name) == json {
 		return
 	}
@@ -45,8 +59,7 @@ func (s *Store) SetDormant(e Entity, name, json string) {
 		if shared := d.components[name]; shared != nil {
 			own = shared.fork()
 		} else {
-			at, _ := slices.BinarySearch(d.names, name)
-			d.names = slices.Insert(slices.Clip(d.names), at, name)
+			d.names = nil
 		}
 		d.components[name], d.forked[name] = &own, true
 	}
@@ -54,22 +67,22 @@ func (s *Store) SetDormant(e Entity, name, json string) {
 }
 
 // takeDormant removes and returns all that is kept under a name, or nil.
-func (s *Store) takeDormant(name string) *notes {
+func (s *dormantState) takeDormant(name string) *notes {
 	kept := s.dormant.components[name]
 	if kept != nil {
 		d := s.thawDormant()
 		delete(d.components, name)
 		delete(d.forked, name)
-		d.names = slices.DeleteFunc(slices.Clone(d.names), func(n string) bool { return n == name })
+		d.names = nil
 	}
 	return kept
 }
 
 // DormantResources returns the dormant data of resources, by type name. The caller must not change it.
-func (s *Store) DormantResources() map[string]string { return s.dormant.resources }
+func (s *dormantState) DormantResources() map[string]string { return s.dormant.resources }
 
 // SetDormantResource replaces one entry of that. "" removes it.
-func (s *Store) SetDormantResource(name, json string) {
+func (s *dormantState) SetDormantResource(name, json string) {
 	switch {
 	case s.dormant.resources[name] == json:
 	case json == "":
@@ -89,6 +102,6 @@ func (s *Store) Prune() int {
 			}
 		}
 	}
-	s.dormant = &dormantSet{}
+	s.dormant = &dormantSet{cells: s.dormant.cells, cellsTick: s.dormant.cellsTick}
 	return count
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"fmt"
 	"unsafe"
 )
 
@@ -18,27 +17,6 @@ func (s *Store) Spawn(t *Table) (Entity, error) {
 		return 0, err
 	}
 	return t.entities[row], s.noteSpawned(t, row)
-}
-
-// Place brings back an entity under its own id, at the end of t, with the default of each component, and returns its
-// row. Its slot is one that SetSlots made and did not list as free. No system reacts to it.
-func (s *Store) Place(e Entity, t *Table) (int, error) {
-	if e.Slot() < 1 || e.Slot() >= len(s.index) || s.index[e.Slot()] != 0 || e.Generation() < 1 ||
-		e.Generation() > MaxGeneration {
-		return 0, fmt.Errorf("the id %s is not available", appendGeneratedID(nil, e))
-	}
-	if err := s.admits(1); err != nil {
-		return 0, err
-	}
-	row := len(t.entities)
-	if !s.reserve(t, row+1) {
-		return 0, ErrMemory
-	}
-	t.entities = append(t.entities, e)
-	s.index[e.Slot()] = makeRecord(e, t.id, row)
-	s.alive++
-	s.restructured(t)
-	return row, s.setDefaults(t, row)
 }
 
 // Reserve makes room for n more rows in t.
@@ -63,7 +41,7 @@ func (s *Store) Despawn(e Entity) error {
 	if err := s.despawn(e); err != nil {
 		return err
 	}
-	if err := s.despawnOrphans(); err != nil {
+	if err := s.sweep(); err != nil {
 		return err
 	}
 	return s.recycle()
@@ -82,6 +60,9 @@ func (s *Store) despawn(e Entity) error {
 	s.removeRow(t, row)
 	s.release(e)
 	s.orphans = true
+	if s.indexed {
+		s.died = append(s.died, e)
+	}
 	return nil
 }
 
@@ -100,7 +81,7 @@ func (s *Store) Read(e Entity, id ComponentID) ([]byte, bool) {
 func (s *Store) Write(e Entity, id ComponentID) ([]byte, bool) {
 	if t, row := s.Locate(e); t != nil {
 		if c := t.Column(id); c != nil {
-			s.Touch(t, c)
+			s.touchRow(t, c, e)
 			return c.Value(row), true
 		}
 	}
@@ -128,7 +109,7 @@ func (s *Store) add(e Entity, id ComponentID, value unsafe.Pointer) error {
 	across := t.edgeOf(id)
 	if c := across.own; c != nil {
 		copyValue(c.at(row), value, c.size)
-		s.Touch(t, c)
+		s.touchRow(t, c, e)
 		return note(s.components[id].changed, e)
 	}
 	if !across.open() {
@@ -139,6 +120,9 @@ func (s *Store) add(e Entity, id ComponentID, value unsafe.Pointer) error {
 	there := s.move(t, row, across)
 	if c := across.added; c.size > 0 {
 		copyValue(c.at(there), value, c.size)
+	}
+	if s.indexed && id == s.parent {
+		s.noteRelinked(e)
 	}
 	if across.to.watched {
 		return note(s.components[id].gained, e)
@@ -196,6 +180,7 @@ func (s *Store) toggleWhere(t *Table, id ComponentID, chosen func(Entity) bool) 
 	if n == 0 {
 		return nil
 	}
+	s.forgetChildren()
 	across := t.edgeOf(id)
 	if err := s.follow(t, across, n); err != nil {
 		return err

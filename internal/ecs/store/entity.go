@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
 )
@@ -34,16 +35,18 @@ func makeRecord(e Entity, table, row int) record {
 	return record(e>>32<<48) | record(table)<<rowBits | record(row)
 }
 
-func (r record) table() int { return int(r >> rowBits & (1<<tableBits - 1)) }
-func (r record) row() int   { return int(r & (1<<rowBits - 1)) }
+func (r record) generation() int { return int(r >> 48) }
+func (r record) table() int      { return int(r >> rowBits & (1<<tableBits - 1)) }
+func (r record) row() int        { return int(r & (1<<rowBits - 1)) }
 
 type entityIndex struct {
-	index                 []record
-	free                  []Entity // the next ids to hand out, last first
-	indexBlock, freeBlock arena.Block
-	freeStamp             uint64
-	released              []Entity // join free once no queued spawn can be counting on its order
-	alive                 int
+	index                            []record
+	free                             []Entity // the next ids to hand out, last first
+	runs                             freeRuns // and those that follow them
+	indexBlock, freeBlock, runsBlock arena.Block
+	freeStamp                        uint64
+	released                         []Entity // join free once no queued spawn can be counting on its order
+	alive                            int
 }
 
 // Len counts the entities.
@@ -51,9 +54,6 @@ func (s *Store) Len() int { return s.alive }
 
 // Slots is one more than the highest slot that has been used.
 func (s *Store) Slots() int { return len(s.index) }
-
-// Free lists the ids that the next spawns get, last first. The slice is valid until the next structural change.
-func (s *Store) Free() []Entity { return s.free }
 
 // Locate returns the table and row of an entity, or a nil table if it is dead.
 func (s *Store) Locate(e Entity) (*Table, int) {
@@ -81,17 +81,57 @@ func (s *Store) InSlot(slot int) Entity {
 	return 0
 }
 
-// SetSlots sets up the index of an empty world, so that Place can bring entities back under their own ids. A slot that
-// is neither free nor placed is retired.
-func (s *Store) SetSlots(slots int, free []Entity) error {
-	s.index, s.free, s.released = s.index[:0], s.free[:0], s.released[:0]
-	if slots < 1 || slots > 1<<32-1 || !growMeta(s, &s.index, &s.indexBlock, slots) ||
-		!growMeta(s, &s.free, &s.freeBlock, len(free)) {
-		return ErrMemory
+// BySlot yields the entities in the order of their slots. Unlike a loop over InSlot, it takes no time for empty ones.
+func (s *Store) BySlot() iter.Seq[Entity] {
+	if s.sparse() {
+		return s.View().Entities()
 	}
-	s.index, s.free, s.freeStamp = s.index[:slots], append(s.free, free...), s.clock
-	clear(s.index)
-	return nil
+	return func(yield func(Entity) bool) {
+		for slot := range s.index {
+			if e := s.InSlot(slot); e != 0 && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// sparse reports whether the index is so empty that touching all of it would cost far more than the entities do.
+func (s *Store) sparse() bool { return len(s.index) > 8*s.alive+1<<16 }
+
+// moveIndex makes room for n slots. If the index has to move for that, it is filled in again.
+func (s *Store) moveIndex(n int) bool {
+	if n <= cap(s.index) {
+		return true
+	}
+	block, ok := s.meta.Alloc(8 * max(n, 2*cap(s.index)))
+	if !ok {
+		return false
+	}
+	old, oldBlock := s.index, s.indexBlock
+	s.index, s.indexBlock = arena.Cast[record](s.arena.Bytes(block))[:len(old)], block
+	switch {
+	case s.sparse():
+		s.reindex()
+	case len(old) > 0:
+		s.prefault(block, 8*n)
+		copy(s.index, old)
+	}
+	s.meta.Free(oldBlock)
+	return true
+}
+
+// reindex fills in the index from the tables.
+func (s *Store) reindex() {
+	if s.sparse() {
+		s.arena.Zero(s.indexBlock)
+	} else {
+		clear(s.index)
+	}
+	for _, t := range s.tables[1:] {
+		for row, e := range t.entities {
+			s.index[e.Slot()] = makeRecord(e, t.id, row)
+		}
+	}
 }
 
 // growMeta makes room for n elements in a slice that lives in the meta region.
@@ -128,13 +168,17 @@ func (s *Store) appendRows(t *Table, n int) (int, error) {
 	if err := s.admits(n); err != nil {
 		return 0, err
 	}
+	if s.runs.len > 0 && !s.spellOut(n) {
+		return 0, ErrMemory
+	}
 	first, reused := len(t.entities), min(n, len(s.free))
-	if !s.reserve(t, first+n) || !growMeta(s, &s.index, &s.indexBlock, len(s.index)+n-reused) {
+	slots := len(s.index) + n - reused
+	if !s.reserve(t, first+n) || slots > cap(s.index) && !s.moveIndex(slots) {
 		return 0, ErrMemory
 	}
 	t.entities = t.entities[:first+n]
 	slot := len(s.index)
-	s.index = s.index[:slot+n-reused]
+	s.index = s.index[:slots]
 	index, ids, place := s.index, t.entities[first:], makeRecord(0, t.id, first)
 	if reused > 0 {
 		taken := s.free[len(s.free)-reused:]
@@ -154,30 +198,9 @@ func (s *Store) appendRows(t *Table, n int) (int, error) {
 		place++
 	}
 	s.alive += n
+	if s.indexed && t.Column(s.parent) != nil {
+		s.noteRelinked(ids...)
+	}
 	s.restructured(t)
 	return first, nil
-}
-
-// release ends an entity whose row is gone.
-func (s *Store) release(e Entity) {
-	s.index[e.Slot()] = 0
-	s.alive--
-	if e.Generation() < MaxGeneration {
-		s.released = append(s.released, e+1<<32)
-	}
-}
-
-// recycle makes the slots of despawned entities available, so that they are reused in the order they were released.
-func (s *Store) recycle() error {
-	if len(s.released) == 0 {
-		return nil
-	}
-	if !growMeta(s, &s.free, &s.freeBlock, len(s.free)+len(s.released)) {
-		return ErrMemory
-	}
-	for i := len(s.released) - 1; i >= 0; i-- {
-		s.free = append(s.free, s.released[i])
-	}
-	s.released, s.freeStamp = s.released[:0], s.clock
-	return nil
 }

@@ -6,10 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // ErrTables is the refusal to make more tables than the index can address.
 var ErrTables = errors.New("the world has more than 1,048,575 different sets of components")
+
+// unknownType stands in, in an empty table, for a type that only a Draft has.
+var unknownType = schema.StructOf("molt::Unknown")
 
 type tableSet struct {
 	tables  []*Table // by id; the first is nil
@@ -74,7 +80,7 @@ func (s *Store) TakeResized() []*Table {
 	return list
 }
 
-// TableOf returns the table for a set of known components, and sorts ids.
+// TableOf returns the table for a set of components, and sorts ids.
 func (s *Store) TableOf(ids []ComponentID) (*Table, error) {
 	slices.SortFunc(ids, s.compareComponents)
 	s.key = s.key[:0]
@@ -93,7 +99,7 @@ func (s *Store) TableOf(ids []ComponentID) (*Table, error) {
 	t := &Table{id: len(s.tables), columns: make([]Column, len(ids))}
 	for i, id := range ids {
 		t.columns[i].ID = id
-		s.allocColumn(&t.columns[i], s.types[id], 0)
+		s.placeColumn(&t.columns[i], cmp.Or(s.Type(id), unknownType), arena.Block{})
 		t.watched = t.watched || s.components[id].watched()
 	}
 	s.tables, s.byKey[string(s.key)] = append(s.tables, t), t
@@ -167,6 +173,7 @@ func (s *Store) layoutsChanged() {
 		t.edges, t.lastEdge = nil, nil
 	}
 	s.recipe = recipe{}
+	s.forgetChildren()
 	s.version++
 }
 
@@ -176,5 +183,6 @@ func (s *Store) emptyTables() {
 		s.restructured(t)
 	}
 	s.alive, s.orphans = 0, false
+	s.forgetChildren()
 	s.DropCommands()
 }

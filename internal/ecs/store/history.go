@@ -5,27 +5,39 @@ import (
 	"unsafe"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
+
+// The model of snapshots. A snapshot is a tree of parts that never change: tables, and the blobs of their columns.
+//
+//   - The world differs from its base, the snapshot that was last taken or restored, only in what has a stamp at or
+//     after baseMark. The next snapshot copies that, and shares the rest with the base.
+//   - Every part counts its holders. The last to let go returns it to the pool.
+//   - Names and dormant data are frozen by a snapshot, and the world copies what it writes of them afterwards.
+//   - The store's goroutine takes and restores snapshots. Any goroutine may read, retain and release one.
+
+// never is a tick that no world reaches.
+const never = 1<<64 - 1
 
 type history struct {
 	pool       *pool
 	base       *Snapshot // the latest that was taken or restored, which the next one shares with
 	baseMark   uint64
 	structures uint64
+	collector  collector
 }
 
-// Snapshot copies what has changed since the last one. It fails only if a string or list has been corrupted. No
-// commands may be queued.
+// Snapshot copies what has changed since the last one. It fails only if a string or list has been corrupted, or
+// if there are more of them than could be put back. No commands may be queued.
 func (s *Store) Snapshot() (*Snapshot, error) {
 	mark := s.Mark()
 	p := s.pool
 	p.Lock()
 	defer p.Unlock()
 	snap := pop(&p.snapshots)
-	snap.pool, snap.refs, snap.tick, snap.seed, snap.types = p, 1, s.Tick, s.Seed, s.types
-	snap.slots, snap.alive, snap.names, snap.dormant = len(s.index), s.alive, s.names, s.dormant
-	s.freeze()
-	if err := errors.Join(s.saveTables(snap), s.saveCells(snap)); err != nil {
+	snap.pool, snap.refs = p, 1
+	s.describe(snap)
+	if err := errors.Join(s.saveTables(snap), s.saveCells(snap), s.seal(snap)); err != nil {
 		p.releaseSnapshot(snap)
 		return nil, err
 	}
@@ -34,20 +46,40 @@ func (s *Store) Snapshot() (*Snapshot, error) {
 	} else {
 		snap.free, _ = p.save(nil, arena.BytesOf(s.free), nil)
 	}
-	snap.overhead = int(unsafe.Sizeof(*snap)) + 8*len(snap.tables) + int(unsafe.Sizeof(SavedCell{}))*len(snap.cells)
-	p.inUse += snap.overhead
 	s.rebase(snap, mark)
+	if s.checkable() {
+		s.checkSnapshot(snap)
+	}
 	return snap, nil
 }
 
-// freeze writes only what is still the store's own, since readers of earlier snapshots may be looking at the rest.
-func (s *Store) freeze() {
-	if !s.names.frozen {
-		s.names.frozen = true
+// describe gives a snapshot all but its blobs.
+func (s *Store) describe(snap *Snapshot) {
+	snap.tick, snap.seed, snap.time, snap.plainTick = s.Tick, s.Seed, s.time, s.plainTick
+	snap.slots, snap.alive, snap.runs = len(s.index), s.alive, s.runs
+	snap.types, snap.names, snap.dormant = s.types, s.names, s.dormant
+}
+
+// seal freezes what a new snapshot shares, and counts its memory.
+func (s *Store) seal(snap *Snapshot) error {
+	if snap.heapRoom > s.heap.Limit() {
+		return schema.ErrHeapFull
 	}
-	if !s.dormant.frozen {
-		s.dormant.frozen = true
+	// Readers of earlier snapshots may be looking at what is frozen already.
+	if !snap.names.frozen {
+		snap.names.frozen = true
 	}
+	if !snap.dormant.frozen {
+		snap.dormant.typeNames()
+		snap.dormant.frozen = true
+	}
+	p := s.pool
+	snap.overhead = int(unsafe.Sizeof(*snap)) + 8*len(snap.tables) + int(unsafe.Sizeof(SavedCell{}))*len(snap.cells)
+	p.inUse += snap.overhead
+	p.countShared(snap, 1)
+	p.copied, p.copying = max(p.copying, p.copied-p.copied/64), 0
+	s.collector.check(p.inUse, 8)
+	return nil
 }
 
 func (s *Store) saveTables(snap *Snapshot) error {
@@ -62,6 +94,7 @@ func (s *Store) saveTables(snap *Snapshot) error {
 		}
 		if before != nil && t.written < s.baseMark {
 			before.refs++
+			snap.heapRoom += before.heapRoom
 			snap.tables = append(snap.tables, before)
 			continue
 		}
@@ -71,6 +104,7 @@ func (s *Store) saveTables(snap *Snapshot) error {
 		if err := s.saveTable(saved, t, before); err != nil {
 			return err
 		}
+		snap.heapRoom += saved.heapRoom
 	}
 	if reshaped {
 		s.structures++
@@ -100,6 +134,7 @@ func (s *Store) saveTable(saved *SavedTable, t *Table, before *SavedTable) (err 
 			}
 		}
 		saved.columns = append(saved.columns, column)
+		saved.heapRoom += column.blob.heapRoom()
 	}
 	return nil
 }
@@ -113,6 +148,7 @@ func (s *Store) saveCells(snap *Snapshot) (err error) {
 			return err
 		}
 		snap.cells = append(snap.cells, saved)
+		snap.heapRoom += saved.blob.heapRoom()
 	}
 	return nil
 }
@@ -138,96 +174,10 @@ func (s *Store) Forget() {
 	s.base = nil
 }
 
-// SnapshotBytes is the memory that all of the store's living snapshots take together.
+// SnapshotBytes is the memory that all of the store's living snapshots take together, with the names, dormant data and
+// layouts that they keep.
 func (s *Store) SnapshotBytes() int {
 	s.pool.Lock()
 	defer s.pool.Unlock()
 	return s.pool.inUse
-}
-
-// Restore makes the world what it was at one of its snapshots, types and cells included. Every byte is rewritten, so it
-// also repairs what a stray write has reached.
-func (s *Store) Restore(snap *Snapshot) error {
-	if snap.pool != s.pool {
-		panic("molt: a snapshot can only be restored to the world that it was taken of")
-	}
-	s.emptyTables()
-	s.heap.Truncate(0)
-	s.Tick, s.Seed, s.types, s.dormant, s.alive = snap.tick, snap.seed, snap.types, snap.dormant, snap.alive
-	s.names, s.byID = snap.names, nil
-	s.dropCells(func(*Cell) bool { return true })
-	s.releaseUnused(snap)
-	s.fitColumns()
-	if err := s.SetSlots(snap.slots, arena.Cast[Entity](snap.free.values)); err != nil {
-		return err
-	}
-	for _, saved := range snap.tables {
-		if err := s.restoreTable(s.tables[saved.id], saved); err != nil {
-			return err
-		}
-	}
-	for i := range snap.cells {
-		saved := &snap.cells[i]
-		c, err := s.addCell(saved.decl, saved.declared)
-		if err == nil {
-			err = s.restoreValues(c.Write(), saved.SavedColumn)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	s.connectReactions()
-	s.forgetShadows()
-	mark := s.Mark()
-	s.pool.Lock()
-	s.rebase(snap, mark)
-	s.pool.Unlock()
-	return s.Settle()
-}
-
-// releaseUnused frees the empty tables' room where the snapshot has no use for it, so that a runaway spawn does not
-// keep the world at its memory limit.
-func (s *Store) releaseUnused(snap *Snapshot) {
-	needed := make([]int, len(s.tables))
-	for _, saved := range snap.tables {
-		needed[saved.id] = len(saved.Entities())
-	}
-	for _, t := range s.tables[1:] {
-		if cap(t.entities) > 4*needed[t.id]+1<<16 {
-			s.freeRoom(t)
-		}
-	}
-}
-
-// freeRoom gives back all the memory of an empty table.
-func (s *Store) freeRoom(t *Table) {
-	s.meta.Free(t.block)
-	t.entities, t.block = nil, arena.Block{}
-	for i := range t.columns {
-		c := &t.columns[i]
-		s.columns.Free(c.block)
-		s.allocColumn(c, c.Type, 0)
-	}
-}
-
-func (s *Store) restoreTable(t *Table, saved *SavedTable) error {
-	entities := saved.Entities()
-	if !s.reserve(t, len(entities)) {
-		return ErrMemory
-	}
-	t.entities = append(t.entities, entities...)
-	for row, e := range entities {
-		s.index[e.Slot()] = makeRecord(e, t.id, row)
-	}
-	for i := range t.columns {
-		if err := s.restoreValues(t.Bytes(&t.columns[i]), saved.columns[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Store) restoreValues(values []byte, saved SavedColumn) error {
-	copy(values, saved.Bytes())
-	return saved.Type.Rehome(values, saved.Heap(), s.heap)
 }

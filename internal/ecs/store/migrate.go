@@ -198,11 +198,15 @@ func (s *Store) convert(id ComponentID, from, to *schema.Type, report *Report) e
 	return nil
 }
 
-// rewrite runs a migration over the first n values of a column that has room for rows.
-func (s *Store) rewrite(m *schema.Migration, to *schema.Type, c *Column, n, rows int, lost func(int, string)) error {
+// rewrite runs a migration over the first n values of a column. rows says how many it must have room for.
+func (s *Store) rewrite(m *schema.Migration, to *schema.Type, c *Column, n int, rows func() int, lost func(int, string)) error {
 	old := *c
-	if !s.allocColumn(c, to, rows) {
-		return ErrMemory
+	if !s.allocColumn(c, to, rows()) {
+		s.shrinkAll()
+		old = *c
+		if !s.allocColumn(c, to, rows()) {
+			return ErrMemory
+		}
 	}
 	defer s.columns.Free(old.block)
 	c.written = s.clock
@@ -212,7 +216,7 @@ func (s *Store) rewrite(m *schema.Migration, to *schema.Type, c *Column, n, rows
 func (s *Store) convertColumn(m *schema.Migration, to *schema.Type, c *Column, t *Table, older *notes, r *Report) error {
 	if m.Moves() {
 		lost := func(row int, json string) { s.SetDormant(t.entities[row], to.Name, json) }
-		if err := s.rewrite(m, to, c, len(t.entities), cap(t.entities), lost); err != nil {
+		if err := s.rewrite(m, to, c, len(t.entities), func() int { return cap(t.entities) }, lost); err != nil {
 			return err
 		}
 		r.BytesMoved += len(t.Bytes(c))
@@ -239,7 +243,7 @@ func (s *Store) revive(m *schema.Migration, to *schema.Type, c *Column, t *Table
 func (s *Store) convertCell(m *schema.Migration, to *schema.Type, cell *Cell, report *Report) (err error) {
 	var newer string
 	if m.Moves() {
-		if err := s.rewrite(m, to, &cell.column, 1, 1, func(_ int, json string) { newer = json }); err != nil {
+		if err := s.rewrite(m, to, &cell.column, 1, func() int { return 1 }, func(_ int, json string) { newer = json }); err != nil {
 			return err
 		}
 		report.BytesMoved += to.Size
@@ -269,6 +273,9 @@ func (s *Store) declareCells(decls []CellDecl, report *Report) error {
 		}
 	}
 	s.dropCells(func(c *Cell) bool { return c.Private && !c.declared })
+	if len(s.dormant.cells) > 0 && s.HasCode() {
+		s.thawDormant().cells = nil
+	}
 	s.connectReactions()
 	return nil
 }

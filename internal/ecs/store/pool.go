@@ -26,7 +26,13 @@ type pool struct {
 	tables      []*SavedTable
 	snapshots   []*Snapshot
 	inUse, idle int // bytes
+	// copying is the bytes of blobs since the last snapshot, and copied the most that a recent one took.
+	copying, copied int
+	typeLists       map[**schema.Type]int
+	types           map[*schema.Type]int
 }
+
+func newPool() *pool { return &pool{typeLists: map[**schema.Type]int{}, types: map[*schema.Type]int{}} }
 
 // blobOverhead is roughly what a blob and its share of a table's record take beside the buffer.
 const blobOverhead = 192
@@ -59,6 +65,7 @@ func (p *pool) newBlob(size int) *blob {
 		arena.PreferHugePages(b.buffer)
 	}
 	b.refs = 1
+	p.copying += size
 	p.inUse += size + blobOverhead
 	return b
 }
@@ -86,6 +93,14 @@ func (p *pool) save(t *schema.Type, values []byte, from *schema.Heap) (*blob, er
 	return b, nil
 }
 
+// heapRoom bounds what the blob's strings and lists take when they are put back, wherever in the heap they start.
+func (b *blob) heapRoom() int {
+	if b == nil {
+		return 0
+	}
+	return schema.AlignUp(int(b.heapTop), schema.MaxAlign)
+}
+
 func (b *blob) retain() *blob {
 	b.refs++
 	return b
@@ -100,7 +115,7 @@ func (p *pool) releaseBlob(b *blob) {
 	}
 	size := len(b.buffer)
 	p.inUse -= size + blobOverhead
-	if p.idle > 16<<20+p.inUse {
+	if p.idle > 16<<20+min(p.inUse, 3*p.copied) {
 		clear(p.blobs[:])
 		p.idle = 0
 	}
@@ -129,7 +144,10 @@ func (p *pool) releaseSnapshot(s *Snapshot) {
 	if s.refs < 0 {
 		panic("molt: a snapshot was released twice")
 	}
-	p.inUse -= s.overhead
+	if s.overhead > 0 {
+		p.inUse -= s.overhead
+		p.countShared(s, -1)
+	}
 	p.releaseBlob(s.free)
 	for _, t := range s.tables {
 		p.releaseTable(t)

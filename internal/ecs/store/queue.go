@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/registry/limit"
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
@@ -25,7 +26,8 @@ const (
 const commandsStart = 256
 
 // ErrCommands is the refusal to queue more than Limits.Commands.
-var ErrCommands = errors.New("too many commands are queued in one phase. Raise limits.commands in molt.toml")
+var ErrCommands = errors.New("too many commands are queued in one phase. " +
+	limit.Advice("limits.commands", limit.Commands()))
 
 type commandHeader struct{ used, spawned uint64 }
 
@@ -67,11 +69,6 @@ type commandState struct {
 	requests []Request
 	touched  int // how much of the buffer holds memory
 	quiet    int // ticks since much of that was needed
-
-	orphans    bool // whether anything has been despawned since despawnOrphans
-	withParent *Query
-	doomed     []Entity
-	walks      []int32
 }
 
 func (s *Store) initCommands() {
@@ -112,10 +109,7 @@ func (s *Store) QueueSpawn(system, n int, parts ...Part) (Entity, error) {
 		return 0, err
 	}
 	s.header.spawned = uint64(k + n)
-	if k < len(s.free) {
-		return s.free[len(s.free)-1-k], nil
-	}
-	return MakeEntity(len(s.index)+k-len(s.free), 1), nil
+	return s.NextID(k), nil
 }
 
 // QueueDespawn queues Despawn.

@@ -33,7 +33,7 @@ type reactions struct {
 	gained, lost, changed, despawned []*Cell
 
 	// A declared write says only that a column may have changed. A hash of each value, by slot, finds the rows that did.
-	shadow  []uint64
+	shadow  SlotMap[uint64]
 	holders *Query
 	scanned uint64 // a Mark, or 0 if shadow is not up to date with any
 }
@@ -67,7 +67,7 @@ func (s *Store) connectReactions() {
 		if r := &s.components[id].reactions; len(r.changed) > 0 {
 			s.scanning = append(s.scanning, ComponentID(id))
 		} else {
-			r.shadow, r.scanned = nil, 0
+			r.shadow, r.scanned = SlotMap[uint64]{}, 0
 		}
 	}
 	for _, t := range s.tables[1:] {
@@ -124,9 +124,6 @@ func (s *Store) scan(id ComponentID) error {
 	if r.holders == nil {
 		r.holders = s.NewQuery([]ComponentID{id}, nil, nil)
 	}
-	if more := len(s.index) - len(r.shadow); more > 0 {
-		r.shadow = append(r.shadow, make([]uint64, more)...)
-	}
 	since := r.scanned
 	r.scanned = s.Mark()
 	for _, t := range r.holders.Tables() {
@@ -135,11 +132,12 @@ func (s *Store) scan(id ComponentID) error {
 			continue
 		}
 		for row, e := range t.entities {
-			hash := c.Type.Hash(c.Value(row), s.heap, 0)
-			if hash == r.shadow[e.Slot()] {
+			hash, shadow := c.Type.Hash(c.Value(row), s.heap, 0), r.shadow.At(e.Slot())
+			if hash == *shadow {
 				continue
 			}
-			if r.shadow[e.Slot()] = hash; since != 0 {
+			*shadow = hash
+			if since != 0 {
 				if err := note(r.changed, e); err != nil {
 					return err
 				}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
 	"strings"
 )
@@ -77,23 +78,32 @@ func (s *Store) AppendID(dst []byte, entity uint64) ([]byte, bool) {
 	return s.names.appendID(dst, Entity(entity)), true
 }
 
-// Lookup implements schema.IDs.
-func (s *Store) Lookup(id string) (uint64, bool) {
-	if s.byID == nil {
-		s.byID = map[string]Entity{}
-		for e, name := range s.names.all() {
-			if s.Alive(e) {
-				s.byID[name[1:]] = e
-			}
+func (n *nameSet) byID(alive func(Entity) bool) map[string]Entity {
+	byID := map[string]Entity{}
+	for e, name := range n.all() {
+		if alive(e) {
+			byID[name[1:]] = e
 		}
 	}
-	if e, ok := s.byID[id]; ok && s.Alive(e) {
+	return byID
+}
+
+func (n *nameSet) lookup(id string, byID map[string]Entity, alive func(Entity) bool) (uint64, bool) {
+	if e, ok := byID[id]; ok && alive(e) {
 		return uint64(e), true
 	}
-	if e, ok := s.names.generated(id); ok && s.Alive(e) {
+	if e, ok := n.generated(id); ok && alive(e) {
 		return uint64(e), true
 	}
 	return 0, false
+}
+
+// Lookup implements schema.IDs.
+func (s *Store) Lookup(id string) (uint64, bool) {
+	if s.byID == nil {
+		s.byID = s.names.byID(s.Alive)
+	}
+	return s.names.lookup(id, s.byID, s.Alive)
 }
 
 // SetID gives a living entity a scene id that no other has.
@@ -106,4 +116,26 @@ func (s *Store) SetID(e Entity, id string) error {
 	}
 	s.ForceID(e, id)
 	return nil
+}
+
+// ForceID is SetID for a caller that knows no other entity was given the id. One that has it as its generated id
+// steps aside.
+func (s *sceneIDs) ForceID(e Entity, id string) {
+	if s.names.frozen {
+		s.names = &nameSet{notes: s.names.fork(), lookalikes: maps.Clone(s.names.lookalikes)}
+	}
+	if old := s.names.get(e); old != "" {
+		delete(s.byID, old[1:])
+	}
+	if _, alike := ParseID(strings.TrimRight(id, "_")); alike {
+		if s.names.lookalikes == nil {
+			s.names.lookalikes = map[string]bool{}
+		}
+		s.names.lookalikes[id] = true
+	}
+	name := "=" + id // so that the empty id is a note too
+	s.names.set(e, name)
+	if s.byID != nil {
+		s.byID[name[1:]] = e
+	}
 }

@@ -41,6 +41,13 @@ func (s *Store) Settle() error {
 		}
 	}
 	s.trimCommands()
+	s.settles++
+	s.shrinkIdle(idleLong)
+	s.forgetChildren()
+	if s.checkable() {
+		s.checkTables()
+	}
+	s.plans.Trim()
 	s.meta.Trim()
 	s.columns.Trim()
 	if len(s.heap.Used()) > s.compactAt {

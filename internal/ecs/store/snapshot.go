@@ -10,12 +10,16 @@ import (
 type Snapshot struct {
 	pool     *pool
 	refs     int
-	overhead int
+	overhead int // 0 until it is sealed
+	heapRoom int
 
 	tick, seed   uint64
 	slots, alive int
 	structure    uint64
 	free         *blob
+	runs         freeRuns
+	time         Clock
+	plainTick    uint64
 	types        []*schema.Type
 	tables       []*SavedTable
 	cells        []SavedCell
@@ -27,6 +31,7 @@ type Snapshot struct {
 type SavedTable struct {
 	refs     int
 	id       int
+	heapRoom int
 	entities *blob
 	columns  []SavedColumn
 }
@@ -64,6 +69,24 @@ func (s *Snapshot) Release() {
 
 // Tick is how many ticks the world had completed.
 func (s *Snapshot) Tick() uint64 { return s.tick }
+
+// Seed is the seed of Random.
+func (s *Snapshot) Seed() uint64 { return s.seed }
+
+// Clock turns its ticks into seconds.
+func (s *Snapshot) Clock() Clock { return s.time }
+
+// Plain reports whether the world had neither ticked nor migrated since it began, or since it was loaded from a scene
+// with no layouts.
+func (s *Snapshot) Plain() bool { return s.tick == s.plainTick }
+
+// Slots is Store.Slots.
+func (s *Snapshot) Slots() int { return s.slots }
+
+// Free is Store.Free.
+func (s *Snapshot) Free() []Run { return joinFree(s.runs, s.freeIDs()) }
+
+func (s *Snapshot) freeIDs() []Entity { return arena.Cast[Entity](s.free.values) }
 
 // Len counts the entities.
 func (s *Snapshot) Len() int { return s.alive }
@@ -104,7 +127,7 @@ func (s *Snapshot) Type(name string) *schema.Type {
 func (s *Snapshot) ID(e Entity) string { return string(s.names.appendID(nil, e)) }
 
 // DormantTypes is Store.DormantTypes.
-func (s *Snapshot) DormantTypes() []string { return s.dormant.names }
+func (s *Snapshot) DormantTypes() []string { return s.dormant.typeNames() }
 
 // Dormant is Store.Dormant.
 func (s *Snapshot) Dormant(e Entity, name string) string { return s.dormant.components[name].get(e) }
@@ -155,3 +178,6 @@ func (c *SavedCell) Name() string { return c.decl.Name }
 
 // Private reports whether the cell is the engine's own, rather than a resource.
 func (c *SavedCell) Private() bool { return c.decl.Private }
+
+// Transient reports whether scenes leave the cell out.
+func (c *SavedCell) Transient() bool { return c.decl.Transient }

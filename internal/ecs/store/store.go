@@ -11,6 +11,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/limit"
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
@@ -22,17 +23,19 @@ type Limits struct {
 }
 
 // ErrMemory is the refusal to grow a world past Limits.Memory.
-var ErrMemory = errors.New("the world has outgrown its memory. Raise limits.memory in molt.toml")
+var ErrMemory = errors.New("the world has outgrown its memory. " + limit.Advice("limits.memory", limit.Memory()))
 
 // Header is molt_world in molt/abi.h, at offset 0 of the arena.
 type Header struct {
-	Index, Slots       uint64
-	FreeIDs, FreeCount uint64
-	SpawnRoom          uint64
-	Tick, Seed         uint64
-	Elapsed            float64
-	Dt                 float32
-	_                  uint32
+	Index, Slots               uint64
+	FreeIDs, FreeCount         uint64
+	SpawnRoom                  uint64
+	Tick, Seed                 uint64
+	Elapsed                    float64
+	Dt                         float32
+	_                          uint32
+	FreeRuns, RunCount, RunIDs uint64
+	EntityRoom                 uint64
 }
 
 // Layout says where each region of the arena is. An inaccessible page lies between each and the next.
@@ -50,11 +53,11 @@ type Store struct {
 	Tick uint64 // ticks completed
 	Seed uint64
 
-	limits        Limits
-	layout        Layout
-	arena         *arena.Arena
-	meta, columns *arena.Allocator
-	heap          *schema.Heap
+	limits               Limits
+	layout               Layout
+	arena                *arena.Arena
+	meta, columns, plans *arena.Allocator
+	heap                 *schema.Heap
 
 	entityIndex
 	catalogState
@@ -62,13 +65,20 @@ type Store struct {
 	cellSet
 	commandState
 	sceneIDs
-	dormant  *dormantSet
+	dormantState
+	family
+	roomState
+	time     Clock
+	checked  []arena.Block
 	reserved []arena.Block
 
 	// clock orders writes: whatever has a stamp at or after a Mark has changed since.
 	clock   uint64
 	written []*Query
 	history
+	// plainTick is the tick at which a scene of the world needs no layouts: the one at which it began, or was loaded
+	// from a scene that had none.
+	plainTick uint64
 	tidiness
 }
 
@@ -80,16 +90,20 @@ func New(limits Limits) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{limits: limits, layout: layout, arena: shared, clock: 1, dormant: &dormantSet{}}
-	s.meta = shared.Allocator(arena.Block{Offset: arena.PageSize, Size: layout.Meta.Size - arena.PageSize})
+	s := &Store{limits: limits, layout: layout, arena: shared, clock: 1}
+	s.plans = shared.Allocator(arena.Block{Offset: arena.PageSize, Size: plansSize(limits)})
+	metaStart := arena.PageSize + plansSize(limits)
+	s.meta = shared.Allocator(arena.Block{Offset: metaStart, Size: layout.Meta.Size - metaStart})
 	s.columns = shared.Allocator(layout.Columns)
 	s.heap = schema.HeapOver(shared.Bytes(layout.Heap), arena.At[uint64](shared, layout.HeapTop))
-	s.pool = &pool{}
-	s.names = &nameSet{}
+	s.pool = newPool()
+	s.names, s.dormant = &nameSet{}, &dormantSet{}
 	s.initCommands()
 	s.initTables()
 	s.byName, s.byHash, s.cellNamed = map[string]ComponentID{}, map[uint64]ComponentID{}, map[string]*Cell{}
-	err = errors.Join(s.guard(), s.SetSlots(1, nil))
+	s.moveIndex(1)
+	s.index = append(s.index, 0)
+	err = s.guard()
 	for _, t := range builtin.Components {
 		_, registered := s.Register(t)
 		err = errors.Join(err, registered)
@@ -106,12 +120,13 @@ func New(limits Limits) (*Store, error) {
 func fitLimits(l Limits) Limits {
 	l.Entities = min(cmp.Or(l.Entities, 50_000_000), 1<<rowBits-1)
 	l.Memory, l.Commands = cmp.Or(l.Memory, 8<<30), cmp.Or(l.Commands, 512<<20)
-	const goAndThreads = 2560 << 20
-	room := max(arena.AddressSpace()-goAndThreads, 128<<20) / 2 // the other half is for snapshots
-	l.Commands = arena.RoundUp(min(l.Commands, room/8))
-	l.Memory = arena.RoundUp(max(min(l.Memory, room/2), 1<<20))
+	l.Commands = arena.RoundUp(min(l.Commands, limit.Commands()))
+	l.Memory = arena.RoundUp(max(min(l.Memory, limit.Memory()), 1<<20))
 	return l
 }
+
+// plansSize is the part of the meta region that is for plans, so that they never stand in the way of a Restore.
+func plansSize(limits Limits) int { return arena.RoundUp(limits.Memory/8 + 4<<20) }
 
 func layOut(limits Limits) Layout {
 	var l Layout
@@ -120,7 +135,7 @@ func layOut(limits Limits) Layout {
 		l.Size = region.End() + arena.PageSize
 		return region
 	}
-	l.Meta, l.Columns = next(limits.Memory/2+4<<20), next(limits.Memory)
+	l.Meta, l.Columns = next(plansSize(limits)+limits.Memory/2+4<<20), next(limits.Memory)
 	l.Heap, l.Commands = next(limits.Memory/4), next(limits.Commands+commandsStart)
 	l.HeapTop = l.Commands.Offset + commandsStart/2
 	return l
@@ -157,7 +172,7 @@ func (s *Store) Layout() Layout { return s.layout }
 func (s *Store) Limits() Limits { return s.limits }
 
 // Meta allocates in the region that a runner can only read.
-func (s *Store) Meta() *arena.Allocator { return s.meta }
+func (s *Store) Meta() *arena.Allocator { return s.plans }
 
 // ColumnsEnd is the offset past every column and cell.
 func (s *Store) ColumnsEnd() int { return s.columns.Top() }
@@ -167,12 +182,18 @@ func (s *Store) Heap() *schema.Heap { return s.heap }
 
 // Publish writes the header that native code reads.
 func (s *Store) Publish(tickRate float64) {
-	*arena.At[Header](s.arena, 0) = Header{
+	room := max(s.limits.Entities-s.alive, 0)
+	header := Header{
 		Index: uint64(s.indexBlock.Offset), Slots: uint64(len(s.index)),
 		FreeIDs: uint64(s.freeBlock.Offset), FreeCount: uint64(len(s.free)),
-		SpawnRoom: uint64(max(s.limits.Entities-s.alive, 0)),
-		Tick:      s.Tick, Seed: s.Seed, Elapsed: float64(s.Tick) / tickRate, Dt: float32(1 / tickRate),
+		SpawnRoom: uint64(room), EntityRoom: uint64(room),
+		Tick: s.Tick, Seed: s.Seed, Elapsed: s.Elapsed(tickRate), Dt: float32(1 / tickRate),
 	}
+	if s.runs.len > 0 {
+		header.SpawnRoom = uint64(min(room, len(s.free)))
+		header.FreeRuns, header.RunCount, header.RunIDs = uint64(s.runsBlock.Offset), uint64(len(s.runs.list)), uint64(s.runs.len)
+	}
+	*arena.At[Header](s.arena, 0) = header
 }
 
 // Mark returns a moment in the order of writes, for ChangedSince.
@@ -184,12 +205,3 @@ func (s *Store) Mark() uint64 {
 
 // Moment changes with each Mark. Within one moment, saying a second time that something is written adds nothing.
 func (s *Store) Moment() uint64 { return s.clock }
-
-// Clear empties the world: no entities, no dormant data, tick 0, and every cell at its default. Types stay.
-func (s *Store) Clear() error {
-	s.emptyTables()
-	s.heap.Truncate(0)
-	s.Tick, s.dormant, s.names, s.byID = 0, &dormantSet{}, &nameSet{}, nil
-	s.forgetShadows()
-	return errors.Join(s.SetSlots(1, nil), s.resetCells())
-}

@@ -20,6 +20,8 @@ type Table struct {
 	written  uint64 // when any column was last written
 	resized  bool   // whether it is in tableSet.resized
 	watched  bool   // whether any system reacts to one of its components
+	large    bool   // whether it is in roomState.large
+	busy     int    // the count of calls of Settle when it was last seen to need its room
 	saved    *SavedTable
 }
 
@@ -71,7 +73,20 @@ func (c *Column) Offset() int { return max(c.block.Offset, schema.MaxAlign) }
 func (c *Column) Reserved() int { return c.block.Size }
 
 // Touch says that a column of t is written, so that snapshots and Changed filters see it.
-func (s *Store) Touch(t *Table, c *Column) { t.written, c.written = s.clock, s.clock }
+func (s *Store) Touch(t *Table, c *Column) {
+	t.written, c.written = s.clock, s.clock
+	if s.indexed && c.ID == s.parent {
+		s.forgetChildren()
+	}
+}
+
+// touchRow is Touch for a write to the value of one entity.
+func (s *Store) touchRow(t *Table, c *Column, e Entity) {
+	t.written, c.written = s.clock, s.clock
+	if s.indexed && c.ID == s.parent {
+		s.noteRelinked(e)
+	}
+}
 
 // ChangedSince reports whether a column's values or rows may have changed since a Mark, as of the latest Mark.
 func (t *Table) ChangedSince(c *Column, mark uint64) bool { return max(t.reshaped, c.written) >= mark }
@@ -82,48 +97,6 @@ func (s *Store) restructured(t *Table) {
 		t.resized = true
 		s.resized = append(s.resized, t)
 	}
-}
-
-// reserve makes room for n rows.
-func (s *Store) reserve(t *Table, n int) bool { return n <= cap(t.entities) || s.grow(t, n) }
-
-func (s *Store) grow(t *Table, n int) bool {
-	rows := arena.SizeFor(8*max(n, 2*cap(t.entities))) / 8
-	for i := range t.columns {
-		c := &t.columns[i]
-		if rows*c.size <= c.block.Size {
-			continue
-		}
-		old := *c
-		if !s.allocColumn(c, c.Type, rows) {
-			return false
-		}
-		s.prefault(c.block, n*c.size)
-		copy(c.data, t.Bytes(&old))
-		s.columns.Free(old.block)
-		s.restructured(t)
-	}
-	return growMeta(s, &t.entities, &t.block, n)
-}
-
-// prefault maps the start of a new block in one call, which costs far less than a fault for each page.
-func (s *Store) prefault(block arena.Block, size int) {
-	if size >= arena.PageSize {
-		s.arena.Prefault(arena.Block{Offset: block.Offset, Size: size})
-	}
-}
-
-// allocColumn gives c a type and fresh room for it. The caller frees its old block.
-func (s *Store) allocColumn(c *Column, t *schema.Type, rows int) bool {
-	var block arena.Block
-	if size := rows * t.Size; size > 0 {
-		var ok bool
-		if block, ok = s.allocBlock(size); !ok {
-			return false
-		}
-	}
-	c.Type, c.size, c.block, c.data = t, t.Size, block, s.arena.Bytes(block)
-	return true
 }
 
 // copyValue copies size bytes between places that the caller knows to hold them. Most components are a few words, for

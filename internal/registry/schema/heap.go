@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"github.com/molt-engine/molt/internal/registry/limit"
 )
 
 // Ref is how a string or list is stored in its owner: where its contents are in a Heap. All zeros is empty.
@@ -18,7 +20,7 @@ const RefSize = 16
 
 // Errors of heap operations.
 var (
-	ErrHeapFull = errors.New("strings and lists have outgrown their memory. Raise limits.memory in molt.toml")
+	ErrHeapFull = errors.New("strings and lists have outgrown their memory. " + limit.Advice("limits.memory", limit.Memory()))
 	ErrBadRef   = errors.New("a string or list points outside the world's memory")
 )
 
@@ -46,8 +48,8 @@ type Heap struct {
 // HeapOver returns a heap in mem, which never moves. top counts the bytes in use, and may be in shared memory.
 func HeapOver(mem []byte, top *uint64) *Heap { return &Heap{mem: mem, top: top} }
 
-// NewHeap returns a private heap of at most limit bytes. It is allocated whole, so that slices of it stay valid.
-func NewHeap(limit int) *Heap { return HeapOver(make([]byte, limit), new(uint64)) }
+// NewHeap returns a private heap of at most size bytes. It is allocated whole, so that slices of it stay valid.
+func NewHeap(size int) *Heap { return HeapOver(make([]byte, size), new(uint64)) }
 
 // HeapOf returns a full heap with the given contents.
 func HeapOf(contents []byte) *Heap {

@@ -111,6 +111,24 @@ func (t *Type) FieldNames() []string {
 	return names
 }
 
+// Footprint is roughly the memory that t takes, with its parts and defaults.
+func (t *Type) Footprint() int {
+	size := 320 + len(t.Name) + len(t.Default) + 48*len(t.Enumerators)
+	if t.DefaultHeap != nil {
+		size += t.DefaultHeap.Limit()
+	}
+	if t.Elem != nil {
+		size += t.Elem.Footprint()
+	}
+	for _, f := range t.Fields {
+		size += 96
+		if Primitive(f.Type.Kind) == nil {
+			size += f.Type.Footprint()
+		}
+	}
+	return size
+}
+
 // SetDefault writes T{} to value, with its strings and lists in h.
 func (t *Type) SetDefault(value []byte, h *Heap) error {
 	if t.Default == nil {

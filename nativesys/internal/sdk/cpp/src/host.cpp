@@ -55,6 +55,25 @@ void log(const char* format, ...) noexcept {
     std::free(large);
 }
 
+Entity Commands::claim_from_runs(uint64_t count) const noexcept {
+    const char* const base = detail::host.base;
+    const molt_world& world = *reinterpret_cast<const molt_world*>(base);
+    uint64_t k = buffer_->spawned;
+    if (k + count > world.entity_room || k + count < count) detail::fail(MOLT_OUT_OF_ENTITIES);
+    buffer_->spawned = k + count;
+    if (k < world.free_count)
+        return __builtin_bit_cast(Entity,
+                                  reinterpret_cast<const uint64_t*>(base + world.free_ids)[world.free_count - 1 - k]);
+    k -= world.free_count;
+    if (k >= world.run_ids) return __builtin_bit_cast(Entity, uint64_t{1} << 32 | (world.slots + k - world.run_ids));
+
+    const uint64_t place = world.run_ids - 1 - k;
+    const auto* run = reinterpret_cast<const molt_id_run*>(base + world.free_runs);
+    for (uint64_t left = world.run_count; left > 1; left -= left / 2)
+        if (run[left / 2].start <= place) run += left / 2;
+    return __builtin_bit_cast(Entity, run->first + (place - run->start) * static_cast<uint64_t>(int64_t{run->step}));
+}
+
 void Commands::spawn_scene(std::string_view path) const noexcept { write_path(MOLT_SPAWN_SCENE, path); }
 void Commands::load_scene(std::string_view path) const noexcept { write_path(MOLT_LOAD_SCENE, path); }
 

@@ -33,12 +33,22 @@ typedef struct molt_world {
     uint64_t index, slots;         // offset and length of the entity index
     uint64_t free_ids, free_count; // a stack of entities to hand out. The k-th spawn, from 0, gets
                                    // free_ids[free_count - 1 - k], or past those 1 << 32 | (slots + k - free_count)
-    uint64_t spawn_room;           // how many may be spawned before the world's limit is reached
+    uint64_t spawn_room;           // how many may be spawned by that rule
     uint64_t tick, seed;
     double elapsed;
     float dt;
     uint32_t unused;
+    uint64_t free_runs, run_count; // a molt_id_run for each part of the stack that lies below free_ids
+    uint64_t run_ids;              // how many ids those hold. They are handed out before any new slot
+    uint64_t entity_room;          // how many may be spawned before the world's limit is reached
 } molt_world;
+
+// Free ids in adjacent slots. The one at place i from the bottom of the stack is first + (i - start) * step.
+typedef struct molt_id_run {
+    uint64_t first;
+    uint32_t start;
+    int32_t step;
+} molt_id_run;
 
 // A run of rows in one table. It is followed by a uint64_t for each component or optional component of the system
 // or query, in parameter order: the offset of row 0 of the column, or 0 if an optional one is absent. The column of
@@ -147,7 +157,8 @@ typedef struct molt_library {
 typedef const molt_library* (*molt_open_function)(const molt_host* host);
 
 MOLT_ABI_ASSERT(sizeof(molt_ref) == 16);
-MOLT_ABI_ASSERT(sizeof(molt_world) == 72 && __builtin_offsetof(molt_world, dt) == 64);
+MOLT_ABI_ASSERT(sizeof(molt_world) == 104 && __builtin_offsetof(molt_world, dt) == 64);
+MOLT_ABI_ASSERT(sizeof(molt_id_run) == 16);
 MOLT_ABI_ASSERT(sizeof(molt_span) == 16 && sizeof(molt_query) == 24 && sizeof(molt_batch) == 16);
 MOLT_ABI_ASSERT(sizeof(molt_command) == 16 && __builtin_offsetof(molt_command, subject) == 8);
 MOLT_ABI_ASSERT(sizeof(molt_commands) == 16 && sizeof(molt_part) == 8);

@@ -53,12 +53,14 @@ private:
         const char* const base = detail::host.base;
         const molt_world& world = *reinterpret_cast<const molt_world*>(base);
         const uint64_t k = buffer_->spawned, free = world.free_count;
-        if (k + count > world.spawn_room || k + count < count) detail::fail(MOLT_OUT_OF_ENTITIES);
+        if (k + count > world.spawn_room || k + count < count) return claim_from_runs(count);
         buffer_->spawned = k + count;
         return __builtin_bit_cast(Entity, k < free
                                               ? reinterpret_cast<const uint64_t*>(base + world.free_ids)[free - 1 - k]
                                               : uint64_t{1} << 32 | (world.slots + k - free));
     }
+
+    MOLT_HIDDEN Entity claim_from_runs(uint64_t count) const noexcept;
 
     // Adds a record, and returns what follows its header.
     char* begin(uint8_t op, uint8_t parts, uint64_t subject, uint64_t size) const noexcept {

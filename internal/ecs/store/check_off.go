@@ -1,0 +1,5 @@
+//go:build !moltcheck
+
+package store
+
+const checking = false

@@ -193,6 +193,7 @@ func TestBrokenInvariantIsFound(t *testing.T) {
 					t.Errorf("damage to %s went unnoticed", what)
 				}
 			}()
+			s.checkTables()
 		}()
 	}
 }

@@ -48,7 +48,11 @@ func mismatchWithin(a, b *Type, path string) string {
 			}
 		}
 		for _, e := range pair[0].Enumerators {
-			if other := pair[1].enumeratorNamed(e.Name); other == nil || b.enumBits(*other) != a.enumBits(e) {
+			other := pair[1].enumeratorNamed(e.Name)
+			if other == nil && pair[0].mayBeUnseen(e, pair[1]) {
+				continue
+			}
+			if other == nil || b.enumBits(*other) != a.enumBits(e) {
 				return fmt.Sprintf("%s differs in the enumerator %s", path, e.Name)
 			}
 		}
@@ -63,6 +67,14 @@ func mismatchWithin(a, b *Type, path string) string {
 		}
 	}
 	return ""
+}
+
+// mayBeUnseen reports whether another description of the same enum could lack an enumerator. With no source to read, a
+// compiler shows one name for each value from -1 to 127.
+func (t *Type) mayBeUnseen(e Enumerator, other *Type) bool {
+	return e.Value < -1 || e.Value > 127 || slices.ContainsFunc(t.Enumerators, func(same Enumerator) bool {
+		return same.Value == e.Value && other.enumeratorNamed(same.Name) != nil
+	})
 }
 
 // SameDefault reports whether two matching types have the same T{}, and so have the elements of their lists.
@@ -98,13 +110,18 @@ func Merge(a, b *Type) *Type {
 	merged := &Type{
 		Name: a.Name, Kind: a.Kind, Size: a.Size, Align: a.Align,
 		Fields: slices.Clone(a.Fields), Elem: a.Elem, Len: a.Len, Enumerators: a.Enumerators,
+		Unnamed: cmp.Or(a.Unnamed, b.Unnamed),
 		Default: a.Default, DefaultHeap: a.DefaultHeap,
 		Was: union(a.Was, b.Was), ResetOnReload: a.ResetOnReload || b.ResetOnReload,
 	}
 	if a.Elem != nil {
 		merged.Elem = Merge(a.Elem, b.Elem)
 	}
-	added := len(merged.Was) > len(a.Was) || merged.ResetOnReload != a.ResetOnReload || merged.Elem != a.Elem
+	if len(b.Enumerators) > len(a.Enumerators) {
+		merged.Enumerators = b.Enumerators
+	}
+	added := len(merged.Was) > len(a.Was) || merged.ResetOnReload != a.ResetOnReload || merged.Elem != a.Elem ||
+		len(merged.Enumerators) > len(a.Enumerators) || merged.Unnamed != a.Unnamed
 	for i, old := range a.Fields {
 		if f, other := &merged.Fields[i], b.Field(old.Name); other != nil {
 			f.Type, f.Was, f.Range = Merge(f.Type, other.Type), union(f.Was, other.Was), cmp.Or(f.Range, other.Range)

@@ -44,7 +44,8 @@ type Type struct {
 	Fields      []Field      // Struct, in declaration order
 	Elem        *Type        // Array and List: the element. Enum: the integer beneath it
 	Len         int          // Array
-	Enumerators []Enumerator // Enum
+	Enumerators []Enumerator // Enum. An alias follows the first enumerator of its value
+	Unnamed     string       // Enum: its source, if it has enumerators whose values are not known
 
 	// Default holds the Size bytes of T{}, or is nil for all zeros. Its strings and lists refer to DefaultHeap.
 	Default     []byte

@@ -19,6 +19,8 @@
 //	field_was  node, text, text
 //	range      node, text, and the bits of two doubles
 //	reset      node
+//	notes      text: what the build read in the sources. It comes first
+//	mangled    text: the mangled name of the type in the next record
 //
 // Names and members are the compiler's own __PRETTY_FUNCTION__. A default is its leaves in order, with no padding: the
 // bytes of a number, the text of a string, the length and elements of a list, and a 0 for an empty struct.
@@ -29,6 +31,7 @@ import (
 	"fmt"
 
 	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/nativesys/internal/notes"
 )
 
 const (
@@ -48,6 +51,9 @@ const (
 	recordFieldWas
 	recordRange
 	recordReset
+	recordNotes
+	recordMangled
+	lastRecord = recordMangled
 )
 
 type parser struct {
@@ -58,6 +64,8 @@ type parser struct {
 	hints  map[string][]hint // by the name of the type
 
 	scratchNames map[string]bool
+	notes        notes.Notes
+	mangled      string // for the next type
 }
 
 // Parse returns the types, scratch types and systems of a library, in the library's order. It trusts nothing in data,
@@ -68,7 +76,7 @@ func Parse(data []byte) (*system.Module, error) {
 		return nil, ErrDamaged
 	}
 	p := parser{reader: newReader(rest), hints: map[string][]hint{}, scratchNames: map[string]bool{}}
-	for code := p.number(recordReset); code != recordEnd; code = p.number(recordReset) {
+	for code := p.number(lastRecord); code != recordEnd; code = p.number(lastRecord) {
 		p.record(code)
 	}
 	p.require(len(p.data) == 0)
@@ -89,6 +97,10 @@ func (p *parser) record(code int) {
 	switch code {
 	case recordType:
 		p.readType()
+	case recordNotes:
+		p.notes = notes.Parse(p.text())
+	case recordMangled:
+		p.mangled = p.text()
 	case recordCycle:
 		p.failf("%s holds a list of itself, which the world cannot store. Make each one an entity, and use "+
 			"molt::List<molt::Entity>.", p.typeName())

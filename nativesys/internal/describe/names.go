@@ -33,7 +33,7 @@ func functionName(pretty, mangled string) string {
 	if strings.HasSuffix(name, "::_FUN") || strings.HasSuffix(name, "::__invoke") {
 		return "lambda"
 	}
-	return normalize(strings.TrimPrefix(name, "&"))
+	return withInlineNamespaces(normalize(strings.TrimPrefix(name, "&")), mangled)
 }
 
 // templateName returns the name of the function in a mangled molt::detail::Function<F>, if it has template arguments.

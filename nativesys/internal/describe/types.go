@@ -52,6 +52,16 @@ func (p *parser) typeName() string {
 	return name
 }
 
+// typeNames reads a type's name, and finds how it is spelled with no inline namespaces if that differs.
+func (p *parser) typeNames() (name string, was []string) {
+	printed := p.typeName()
+	name, p.mangled = withInlineNamespaces(printed, p.mangled), ""
+	if short := qualified.ReplaceAllStringFunc(printed, p.notes.WithoutInline); short != name {
+		was = []string{short}
+	}
+	return name, was
+}
+
 func (p *parser) readType() {
 	var n node
 	switch kind := schema.Kind(p.number(int(schema.Struct))); kind {
@@ -74,7 +84,8 @@ func (p *parser) readType() {
 }
 
 func (p *parser) readEnum(integer *schema.Type) *schema.Type {
-	name, members := p.typeName(), enumeratorNames(p.text())
+	name, was := p.typeNames()
+	members := enumeratorNames(p.text())
 	switch integer.Kind {
 	case schema.Bool:
 		integer = schema.Primitive(schema.Uint8)
@@ -100,11 +111,14 @@ func (p *parser) readEnum(integer *schema.Type) *schema.Type {
 		largest.Value = int64(uint64(math.MaxUint64) >> (64 - 8*integer.Size))
 		t.Enumerators = append(t.Enumerators[1:], largest)
 	}
+	t.Was = was
+	t.Enumerators, _ = p.notes.Enumerators(t)
 	return t
 }
 
 func (p *parser) readStruct(n *node) {
-	t := &schema.Type{Name: p.typeName(), Kind: schema.Struct}
+	t := &schema.Type{Kind: schema.Struct}
+	t.Name, t.Was = p.typeNames()
 	names := fieldNames(p.text())
 	n.Type, n.file = t, p.text()
 	t.Size, t.Align = p.number(maxSize), p.number(schema.MaxAlign)

@@ -3,6 +3,9 @@
 #include <cstring>
 #include <molt/module.hpp>
 
+// What Molt's build has read in the sources, as package notes describes. A library built elsewhere has none.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char molt_notes[];
+
 namespace molt::detail {
 namespace {
 
@@ -22,6 +25,8 @@ enum class Record : uint8_t {
     field_was,
     range,
     reset,
+    notes,
+    mangled,
 };
 
 constexpr uint32_t none = UINT32_MAX;
@@ -118,6 +123,10 @@ void put_type(const Layout* type) {
     for (size_t i = 0; is_struct && i < type->count; i++) put_type(type->fields[i]);
     find(type)->node = node_count++;
 
+    if (type->mangled) {
+        put_code(Record::mangled);
+        put_text(type->mangled->name());
+    }
     put_code(Record::type);
     put_code(type->kind);
     if (type->element) put(find(type->element)->node);
@@ -266,6 +275,10 @@ Module* begin_module(const molt_host* engine) noexcept {
     host = *engine;
     if (library.bind) return nullptr;
     description = "molt";
+    if (molt_notes) {
+        put_code(Record::notes);
+        put_text(molt_notes);
+    }
     return &module;
 }
 

@@ -220,6 +220,9 @@ template <class E, size_t... I> consteval const char* spell_enumerators(Indices<
 template <class T> consteval Layout make_layout() {
     constexpr Kind kind = kind_of<T>();
     Layout layout{kind, sizeof(T)};
+#if defined(__clang__) && __cpp_rtti
+    if constexpr (kind == Kind::enumeration || kind == Kind::structure) layout.mangled = &typeid(T);
+#endif
     if constexpr (kind == Kind::enumeration) {
         layout.element = &Reflected<__underlying_type(T)>::layout;
         layout.name = spell<T>();

@@ -30,6 +30,8 @@ struct Layout {
     const char* name = nullptr;      // of a struct or enum
     const char* members = nullptr;   // the names of its fields or enumerators
 
+    const std::type_info* mangled = nullptr; // clang leaves inline namespaces out of the name
+
     size_t align = 0; // the rest is for structs
     const char* file = nullptr;
     const Layout* const* fields = nullptr;

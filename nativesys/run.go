@@ -3,6 +3,7 @@ package nativesys
 import (
 	"bytes"
 	"math"
+	"strings"
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/event"
@@ -73,7 +74,7 @@ func (c *code) record(s *language.Session, from, to int, k clock) {
 	}
 	first, last := int64(math.MaxInt64), k.sent
 	var reading uint64 // where the step before ended, which is where most begin
-	var end int64
+	var end, onMain int64
 	for i := range steps {
 		timing := &timings[i]
 		switch {
@@ -92,11 +93,15 @@ func (c *code) record(s *language.Session, from, to int, k clock) {
 			reading = timing.End
 			end = max(k.at(reading), start)
 			first, last = min(first, start), max(last, end)
+			if timing.Thread == 0 {
+				onMain += end - start
+			}
 			s.Recorder.Record(rows[i], start, end, int(steps[i].Rows), int(timing.Thread%abi.MaxThreads))
 		}
 	}
 	if first <= last {
 		s.Recorder.Record(s.Waiting, k.sent, first, 0, 0)
+		s.Recorder.Account(last - first - onMain)
 	}
 	s.Recorder.Record(s.Waiting, last, k.received, 0, 0)
 
@@ -120,7 +125,7 @@ func (c *code) zoneName(number uint16) string {
 		if c.zones == nil {
 			c.zones = map[uint16]string{}
 		}
-		name = cString(c.runner.Mail.Zones[number-1][:])
+		name = strings.ToValidUTF8(cString(c.runner.Mail.Zones[number-1][:]), "")
 		c.zones[number] = name
 	}
 	return name

@@ -48,14 +48,14 @@ type System struct {
 	Change *Change `json:"change,omitempty"`
 }
 
-// Zone is a part of a system, marked with MOLT_ZONE. Its time is summed over threads.
+// Zone is a part of a system, marked with MOLT_ZONE. Time in a zone within itself is counted once.
 type Zone struct {
 	Name string `json:"name"`
 	// Calls counts the times that the zone was entered.
 	Calls int `json:"calls"`
-	// MeanUS is the time in the zone for each run of its system.
+	// MeanUS is the time in the zone for each run of its system: Share of the system's mean.
 	MeanUS float64 `json:"mean_us"`
-	// Share is the part of its system's time.
+	// Share is the part of its system's time, on all the threads that ran it.
 	Share float64 `json:"share"`
 }
 
@@ -78,9 +78,9 @@ type Verdict string
 const (
 	Faster   Verdict = "faster"
 	Slower   Verdict = "slower"
-	Same     Verdict = "same"     // any difference is within the noise
+	Same     Verdict = "same"     // the times are within a tenth of each other, and any difference is noise
 	Workload Verdict = "workload" // the time moved, and the number of entities explains it
-	Unknown  Verdict = "unknown"  // too few runs to tell
+	Unknown  Verdict = "unknown"  // the runs are too few or too uneven to tell
 	New      Verdict = "new"      // the build before did not run this system
 )
 

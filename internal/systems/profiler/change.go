@@ -15,6 +15,8 @@ const (
 	leastNS     = 25
 	// Means are noisier than medians, so they must differ by more.
 	leastFactorOfMeans = 1.5
+	// Times that differ by more than this are never called the same, however noisy.
+	mostSameFactor = 1.1
 )
 
 // change judges the runs of one generation against those of the one before, which may be nil.
@@ -29,14 +31,17 @@ func change(before, after *series) *profile.Change {
 	old, now := levelOf(before.kept, median), levelOf(after.kept, median)
 	verdict := profile.Unknown
 	if min(len(before.kept), len(after.kept)) >= fewestRuns {
-		if verdict = judge(old, now, leastFactor); verdict == profile.Same {
+		if verdict = judge(old, now, leastFactor); !decides(verdict) {
 			oldMean, nowMean := levelOf(before.kept, trimmedMean), levelOf(after.kept, trimmedMean)
-			if verdict = judge(oldMean, nowMean, leastFactorOfMeans); verdict != profile.Same {
-				old, now = oldMean, nowMean
+			if byMeans := judge(oldMean, nowMean, leastFactorOfMeans); decides(byMeans) {
+				old, now, verdict = oldMean, nowMean, byMeans
 			}
 		}
+		if verdict == profile.Same && differInRareWork(before, after) {
+			old, now, verdict = level{typical: before.mean()}, level{typical: after.mean()}, profile.Unknown
+		}
 		growth := ratio(ratio(after.count, after.calls), ratio(before.count, before.calls))
-		if verdict != profile.Same && before.count+after.count > 0 {
+		if decides(verdict) && before.count+after.count > 0 {
 			scaled := level{old.typical * growth, old.wander * growth}
 			if growth == 0 || judge(scaled, now, leastFactor) != verdict {
 				verdict = profile.Workload
@@ -71,16 +76,37 @@ func levelOf(runs []float32, statistic func([]float64) float64) level {
 }
 
 func judge(before, after level, factor float64) profile.Verdict {
+	beyondNoise := math.Abs(after.typical-before.typical) > max(before.wander+after.wander, leastNS)
 	switch {
-	case math.Abs(after.typical-before.typical) <= max(before.wander+after.wander, leastNS):
-		return profile.Same
-	case after.typical > before.typical*factor:
+	case beyondNoise && after.typical > before.typical*factor:
 		return profile.Slower
-	case before.typical > after.typical*factor:
+	case beyondNoise && before.typical > after.typical*factor:
 		return profile.Faster
 	}
-	return profile.Same
+	return undecided(before.typical, after.typical)
 }
+
+func decides(verdict profile.Verdict) bool {
+	return verdict == profile.Faster || verdict == profile.Slower
+}
+
+// undecided is the verdict on two times in nanoseconds, neither of which is shown to be the shorter.
+func undecided(a, b float64) profile.Verdict {
+	if math.Abs(a-b) <= leastNS || max(a, b) <= min(a, b)*mostSameFactor {
+		return profile.Same
+	}
+	return profile.Unknown
+}
+
+// differInRareWork reports whether runs that are too rare for the blocks to catch take much more time on one side.
+func differInRareWork(before, after *series) bool {
+	const enoughRuns, factor, leastExtraNS = 200, 3, 10_000
+	low, high := min(before.mean(), after.mean()), max(before.mean(), after.mean())
+	return min(before.calls, after.calls) >= enoughRuns && high > low*factor && high-low > leastExtraNS
+}
+
+// mean leaves out the longest run, which is often the first.
+func (s *series) mean() float64 { return ratio(s.total-s.longest, s.calls-1) }
 
 // median sorts values in place. It returns 0 for none.
 func median(values []float64) float64 {

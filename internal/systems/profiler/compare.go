@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/molt-engine/molt/internal/text/layout"
 	"github.com/molt-engine/molt/systems/profile"
@@ -23,7 +24,7 @@ const Removed profile.Verdict = "removed"
 type Comparison struct {
 	Name   string `json:"name"`
 	Rounds int    `json:"rounds"`
-	// BeforeUS and AfterUS are medians of the rounds.
+	// BeforeUS and AfterUS are the times of a typical round, and Speedup is their ratio.
 	BeforeUS float64 `json:"before_us"`
 	AfterUS  float64 `json:"after_us"`
 	// Speedup is the median of before over after, round by round; the true figure is likely between Low and High.
@@ -34,7 +35,11 @@ type Comparison struct {
 	Verdict profile.Verdict `json:"verdict"`
 }
 
-const fewestRounds = 3
+const (
+	fewestRounds = 3
+	// With this many, the true median lies between the least and the greatest round 98 times in 100.
+	boundingRounds = 7
+)
 
 // Compare judges each system. Rounds are paired, so that drift cancels, and medians keep a disturbed round from
 // deciding. A verdict needs three rounds; seven or more give a tight spread.
@@ -47,10 +52,11 @@ func Compare(systems []Rounds) []Comparison {
 }
 
 func (r Rounds) compare() Comparison {
-	var logs []float64
+	var logs, levels []float64
 	for i := range min(len(r.BeforeUS), len(r.AfterUS)) {
 		if isTime(r.BeforeUS[i]) && isTime(r.AfterUS[i]) {
 			logs = append(logs, math.Log(r.BeforeUS[i]/r.AfterUS[i]))
+			levels = append(levels, math.Sqrt(r.BeforeUS[i]*r.AfterUS[i]))
 		}
 	}
 	c := Comparison{Name: r.Name, Rounds: len(logs), BeforeUS: medianTime(r.BeforeUS), AfterUS: medianTime(r.AfterUS)}
@@ -58,6 +64,12 @@ func (r Rounds) compare() Comparison {
 		middle := median(logs)
 		margin := marginOfMedian(logs, middle)
 		c.Speedup, c.Low, c.High = math.Exp(middle), math.Exp(middle-margin), math.Exp(middle+margin)
+		if len(logs) >= boundingRounds {
+			c.Low, c.High = max(c.Low, math.Exp(slices.Min(logs))), min(c.High, math.Exp(slices.Max(logs)))
+		}
+		// Each side's own median could come from another round, and so contradict the ratio.
+		level, half := median(levels), math.Sqrt(c.Speedup)
+		c.BeforeUS, c.AfterUS = level*half, level/half
 	}
 	switch {
 	case len(r.BeforeUS) == 0 && len(r.AfterUS) > 0:
@@ -73,7 +85,7 @@ func (r Rounds) compare() Comparison {
 	case c.High < 1 && c.Speedup < 1/leastFactor:
 		c.Verdict = profile.Slower
 	default:
-		c.Verdict = profile.Same
+		c.Verdict = undecided(c.BeforeUS*1e3, c.AfterUS*1e3)
 	}
 	return c
 }

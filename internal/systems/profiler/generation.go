@@ -7,8 +7,8 @@ import (
 
 const (
 	maxGenerations = 16   // kept besides the current one
-	maxSeries      = 4096 // rows and zones in one generation; further rows share one, and further zones are ignored
-	maxZones       = 64   // in one system; further zones share one
+	maxSeries      = 4096 // rows and zones in one generation; further rows share one, and so do each system's further zones
+	maxZones       = 1024 // in one system; further zones share one
 
 	tickName     = "tick"
 	enginePrefix = "molt::"
@@ -28,13 +28,19 @@ type generation struct {
 	number int
 	series []series
 	slots  map[string]uint16
+	zones  map[zoneKey]uint16
 	// names is by slot. It outlives series, for the recent ticks that still refer to it.
 	names  []string
 	spikes spikes
 }
 
+type zoneKey struct {
+	system uint16
+	name   string
+}
+
 func newGeneration(number int) *generation {
-	g := &generation{number: number, slots: map[string]uint16{}}
+	g := &generation{number: number, slots: map[string]uint16{}, zones: map[zoneKey]uint16{}}
 	g.add(tickName) // not in slots, so that a system may be called tick
 	for _, name := range []string{"molt::other", "molt::unlisted"} {
 		g.slots[name] = g.add(name)
@@ -61,25 +67,18 @@ func (g *generation) rowSlot(name string) uint16 {
 	return slot
 }
 
-func (g *generation) zoneSlot(system uint16, name string) (slot uint16, ok bool) {
-	zones := g.series[system].zones
-	for _, slot := range zones {
-		if g.names[slot] == name {
-			return slot, true
-		}
+func (g *generation) zoneSlot(system uint16, name string) uint16 {
+	if slot, ok := g.zones[zoneKey{system, name}]; ok {
+		return slot
 	}
-	switch {
-	case len(zones) > maxZones:
-		return zones[maxZones], true
-	case len(g.series) >= maxSeries:
-		return 0, false
-	case len(zones) == maxZones:
-		name = moreZones
+	if name != moreZones && (len(g.series[system].zones) >= maxZones || len(g.series) >= maxSeries) {
+		return g.zoneSlot(system, moreZones)
 	}
-	slot = g.add(strings.Clone(name)) // the caller's string may lie in memory that a runner writes
+	slot := g.add(strings.Clone(name)) // the caller's string may lie in memory that a runner writes
 	g.series[slot].isZone = true
-	g.series[system].zones = append(zones, slot)
-	return slot, true
+	g.series[system].zones = append(g.series[system].zones, slot)
+	g.zones[zoneKey{system, g.names[slot]}] = slot
+	return slot
 }
 
 // find returns the series of a row that has run, or nil.
@@ -93,7 +92,7 @@ func (g *generation) find(name string) *series {
 func (g *generation) hasTicked() bool { return g.series[slotTick].calls > 0 }
 
 // retire frees all but the names.
-func (g *generation) retire() { g.series, g.slots, g.spikes = nil, nil, spikes{} }
+func (g *generation) retire() { g.series, g.slots, g.zones, g.spikes = nil, nil, nil, spikes{} }
 
 // SetGeneration says which build runs from now on, and aborts any open tick. Going back to a recent build carries on
 // with its timings.

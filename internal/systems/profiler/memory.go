@@ -17,6 +17,8 @@ type Memory struct {
 	Heap Usage `json:"heap"`
 	// History holds the snapshots for rewinding; its reserve is its budget.
 	History Usage `json:"history"`
+	// Libraries are those of earlier builds that ran in this process, and could not be unloaded.
+	Libraries Usage `json:"libraries,omitzero"`
 }
 
 // Usage is memory in use, out of what is set aside.
@@ -51,9 +53,13 @@ func WriteMemory(w io.Writer, memory Memory, options TableOptions) error {
 		entities += t.Entities
 	}
 	p := page{TableOptions: options}
-	p.usage("memory", []ComponentMemory{
+	totals := []ComponentMemory{
 		{"tables", entities, columns}, {"strings and lists", -1, memory.Heap}, {"history", -1, memory.History},
-	})
+	}
+	if memory.Libraries != (Usage{}) {
+		totals = append(totals, ComponentMemory{"old libraries", -1, memory.Libraries})
+	}
+	p.usage("memory", totals)
 	p.usage("component", slices.Clone(memory.Components))
 	p.usage("table", tables)
 	return p.writeTo(w)

@@ -121,7 +121,11 @@ func (r *Recorder) Record(row Row, start, end int64, entities, thread int) {
 	r.keepUp()
 }
 
-// Share notes one thread's part of a split run. It shows in lanes and traces, and in no statistic.
+// Account keeps time out of molt::other that the tick spent waiting for systems on other threads. A negative one puts
+// back what overlapping runs on thread 0 have taken twice.
+func (r *Recorder) Account(duration int64) { r.accounted += duration }
+
+// Share notes one thread's part of a split run. The parts of a run must come with no other run of that row between them.
 func (r *Recorder) Share(row Row, start, end int64, thread int) {
 	r.push(kindShare, r.slot(row), start, max(end-start, 0), 0, thread)
 	r.keepUp()
@@ -129,10 +133,8 @@ func (r *Recorder) Share(row Row, start, end int64, thread int) {
 
 // Zone notes a MOLT_ZONE, summed over one run of its system on one thread; start is when it was first entered.
 func (r *Recorder) Zone(system Row, name string, start, total int64, calls, thread int) {
-	if slot, ok := r.current.zoneSlot(r.slot(system), name); ok {
-		r.push(kindZone, slot, start, max(total, 0), calls, thread)
-		r.keepUp()
-	}
+	r.push(kindZone, r.current.zoneSlot(r.slot(system), name), start, max(total, 0), calls, thread)
+	r.keepUp()
 }
 
 // EndTick completes the open tick. The time that no row on thread 0 accounts for goes to molt::other.

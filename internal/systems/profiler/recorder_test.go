@@ -250,8 +250,11 @@ func TestThreadsAndZonesAreNotCountedTwice(t *testing.T) {
 	equal(t, len(report.Systems), 3)
 	equal(t, find(t, report, "molt::other").MeanUS, 20)
 	equal(t, find(t, report, "move").Calls, 2)
+	work := 69 + 74 + 2.0 // the parts, and the rest of the run
+	wall := 80 / work
 	equal(t, find(t, report, "move").Zones, []profile.Zone{
-		{Name: "sort", Calls: 2, MeanUS: 20, Share: 0.25}, {Name: "search", Calls: 1000, MeanUS: 40, Share: 0.5},
+		{Name: "sort", Calls: 2, MeanUS: 20 * wall, Share: 20 / work},
+		{Name: "search", Calls: 1000, MeanUS: 40 * wall, Share: 40 / work},
 	})
 	r.SetGeneration(1)
 	lanes, _ := r.Lanes(2)
@@ -306,9 +309,13 @@ func TestExcessNamesShareARow(t *testing.T) {
 		r.slot(r.Row(fmt.Sprint(i)))
 	}
 	r.run(run{"one too many", us, 0})
+	r.Zone(r.Row("0"), "with no room", 0, us, 1, 0)
+	r.run(run{"0", us, 0})
 	report := r.Report(0)
 	equal(t, find(t, report, "molt::unlisted").Calls, 1)
-	equal(t, find(t, report, "s").Zones[maxZones:], []profile.Zone{{Name: moreZones, Calls: 64, MeanUS: 64, Share: 64}})
+	equal(t, find(t, report, "s").Zones[maxZones:],
+		[]profile.Zone{{Name: moreZones, Calls: maxZones, MeanUS: maxZones, Share: maxZones}})
+	equal(t, find(t, report, "0").Zones, []profile.Zone{{Name: moreZones, Calls: 1, MeanUS: 1, Share: 1}})
 }
 
 func TestSteadyTicksDoNotAllocate(t *testing.T) {

@@ -116,11 +116,13 @@ func summarise(number int, all []series, slot uint16, before *generation) profil
 	}
 	for _, slot := range s.zones {
 		if zone := &all[slot]; zone.calls > 0 {
+			// Zones are timed on each thread, so they are set against the work of all threads.
+			work := s.total + s.overlap
 			system.Zones = append(system.Zones, profile.Zone{
 				Name:   zone.name,
 				Calls:  int(zone.count),
-				MeanUS: ratio(zone.total, s.calls) / 1e3,
-				Share:  ratio(zone.total, s.total),
+				MeanUS: ratio(zone.total, s.calls) / 1e3 * ratio(s.total, work),
+				Share:  ratio(zone.total, work),
 			})
 		}
 	}

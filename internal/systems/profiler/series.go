@@ -42,6 +42,8 @@ type series struct {
 
 	longest int64
 	between int64 // the part of total outside ticks
+	overlap int64 // what the threads of split runs have worked beyond total
+	split   splitRun
 
 	// kept is an even draw of the runs, in order: on average one in 2^thinned.
 	kept    []float32
@@ -52,6 +54,12 @@ type series struct {
 	name   string
 	isZone bool
 	zones  []uint16
+}
+
+// splitRun is the stretch that the parts of a run have covered so far.
+type splitRun struct {
+	calls      int64 // of the series, when the parts came
+	start, end int64
 }
 
 // foldInto counts a range of the ring's samples in the series that their slots name.
@@ -88,6 +96,9 @@ func foldUsual(all []series, samples []sample) int {
 }
 
 func (s *series) add(sample *sample) {
+	if sample.kind == kindShare {
+		s.addPart(sample.start, sample.start+sample.duration)
+	}
 	if sample.kind > kindZone {
 		return
 	}
@@ -110,6 +121,15 @@ func (s *series) add(sample *sample) {
 	if s.calls > s.nextKept {
 		s.keep(ns)
 	}
+}
+
+func (s *series) addPart(start, end int64) {
+	if s.split.calls != s.calls || s.split.end == 0 {
+		s.split = splitRun{s.calls, start, start}
+	}
+	before := s.split.end - s.split.start
+	s.split.start, s.split.end = min(s.split.start, start), max(s.split.end, end)
+	s.overlap += end - start - (s.split.end - s.split.start - before)
 }
 
 // keep adds a run to the draw, halving it when full. Chance decides the gaps, since a fixed stride would fall in

@@ -118,7 +118,7 @@ func addSystem(table *layout.Table, style layout.Style, s profile.System) []layo
 			branch = "  └ "
 		}
 		table.Add(layout.Dim, branch+zone.Name, layout.Count(float64(zone.Calls)), "", layout.Time(zone.MeanUS),
-			"", "", "", "", layout.Percent(zone.Share*s.Share), layout.Bar(zone.Share*s.Share, barCells))
+			"", "", "", "", layout.Percent(zone.Share)+" of system", layout.Bar(zone.Share*s.Share, barCells))
 	}
 	return row
 }
@@ -136,7 +136,7 @@ func verdictCell(verdict profile.Verdict, speedup float64) layout.Cell {
 	case profile.Workload:
 		return layout.Cell{Text: "load changed", Style: layout.Yellow}
 	case profile.Unknown:
-		return layout.Cell{Text: "too few runs", Style: layout.Dim}
+		return layout.Cell{Text: "cannot tell", Style: layout.Dim}
 	}
 	return layout.Cell{Text: layout.Safe(string(verdict)), Style: layout.Dim}
 }

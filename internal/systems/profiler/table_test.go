@@ -47,7 +47,7 @@ func TestTableShowsBarsZonesChangesAndSpikes(t *testing.T) {
 		"system calls entities mean p50 p99 max ns/entity share vs gen 0",
 		"load 1 20.0 ms 20.0 ms 20.0 ms 20.0 ms 80.0% ████████ new",
 		"move 50 1,000 80.0 µs 80.0 µs 80.0 µs 80.0 µs 80.00 16.0% █▋ 2.00× faster",
-		"└ search 25,000 40.0 µs 8.0% ▊",
+		"└ search 25,000 22.1 µs 27.6% of system ▌",
 		"No longer running: old",
 		"1 of 51 ticks ran over the budget of 16.0 ms",
 		"tick 101 20.0 ms load 20.0 ms")

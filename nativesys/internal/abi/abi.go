@@ -172,10 +172,10 @@ type Mailbox struct {
 
 	Lanes   [MaxThreads]Lane
 	Fault   Fault
-	Zones   [1024][64]byte
+	Zones   [1024][256]byte
 	Blocks  [MaxBlocks]Block
 	Timings [MaxSteps]Timing
-	Extras  [1 << 14]Extra
+	Extras  [1 << 18]Extra
 	Samples [1 << 14]Sample
 	Text    [32 << 20]byte
 	_       [24]byte
@@ -197,6 +197,6 @@ var (
 	_ [32]byte        = [unsafe.Sizeof(Extra{})]byte{}
 	_ [256]byte       = [unsafe.Sizeof(Sample{})]byte{}
 	_ [128]byte       = [unsafe.Offsetof(Mailbox{}.Lanes)]byte{}
-	_ *[136744]byte   = (*[unsafe.Offsetof(Mailbox{}.Timings)]byte)(nil)
-	_ *[39982656]byte = (*[MailboxSize]byte)(nil)
+	_ *[333352]byte   = (*[unsafe.Offsetof(Mailbox{}.Timings)]byte)(nil)
+	_ *[48043584]byte = (*[MailboxSize]byte)(nil)
 )

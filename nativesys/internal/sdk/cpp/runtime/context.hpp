@@ -6,11 +6,34 @@
 #include <pthread.h>
 #include <time.h>
 
+#include <unordered_map>
 #include <vector>
 
 namespace runtime {
 
 struct Context;
+
+// The zones of the run that a thread has under way.
+struct Zones {
+    // Time that has been counted since `start`. If the zone turns out to enclose it, that takes its place.
+    struct Part {
+        u64 start, length;
+    };
+    struct Tally {
+        u64 start = 0, total = 0;
+        u32 calls = 0;
+        std::vector<Part> parts; // at most one for each open zone, and one more
+    };
+    struct Known {
+        const char* name;
+        u16 number;
+    };
+
+    std::vector<u64> open;      // when each began, the innermost last
+    std::vector<Tally> tallies; // by number
+    std::vector<u16> entered;   // the numbers that have calls
+    std::vector<Known> known;   // a cache of Context::zone_numbers, by a hash of the address
+};
 
 // A thread that runs gameplay code.
 struct Thread {
@@ -20,13 +43,7 @@ struct Thread {
     const void* stack_top = nullptr; // frames above this are not gameplay's
     pthread_t handle{};
 
-    struct Zone {
-        const char* name;
-        u64 start, total;
-        u32 calls;
-    };
-    Zone zones[32]{};
-    u32 zone_count = 0;
+    Zones zones;
 
     timer_t timer{};
     u32 timer_period = 0;
@@ -98,7 +115,7 @@ struct Context {
     u64 tick_seed = 0;
 
     u64 clock_at_birth = 0, nanoseconds_at_birth = 0;
-    const char* zone_names[max_zones]{};
+    std::unordered_map<const char*, u16> zone_numbers;
 
     Thread threads[max_threads];
     Pool pool;

@@ -56,7 +56,7 @@ inline void invoke(Thread& thread, u32 number, const u64* spans, u64 span_count,
     begin(thread, number + 1);
     const u32 answer = prepared.run(&call);
     if (step.kind == StepKind::condition) prepared.answer = answer != 0;
-    if (thread.zone_count != 0) report_zones(thread, number);
+    if (!thread.zones.entered.empty()) report_zones(thread, number);
 }
 
 inline void invoke_whole(Thread& thread, u32 number) {

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <iterator>
@@ -13,17 +14,47 @@ namespace {
 
 constexpr int sample_signal = 43;
 
-// Returns the zone's number, from 1, or 0 if there are too many.
-u16 number_zone(Context& context, const char* name) {
-    Mailbox& mail = *context.mail;
-    const Locked locked;
-    for (u32 i = 0; i < mail.zone_count; ++i)
-        if (context.zone_names[i] == name) return static_cast<u16>(i + 1);
-    if (mail.zone_count == max_zones) return 0;
-    context.zone_names[mail.zone_count] = name;
-    std::memcpy(mail.zones[mail.zone_count], name, strnlen(name, sizeof mail.zones[0] - 1));
-    return static_cast<u16>(++mail.zone_count);
+// Zones with one text share a number, from 1. So do all those for which there is no room.
+u16 number_text(Mailbox& mail, const char* name) {
+    constexpr std::size_t longest = sizeof mail.zones[0] - 1;
+    const u32 count = std::min(mail.zone_count, max_zones);
+    for (u32 i = 0; i < count; ++i)
+        if (std::strncmp(mail.zones[i], name, longest) == 0) return static_cast<u16>(i + 1);
+    if (count == max_zones) return max_zones;
+    if (count == max_zones - 1) name = "(more zones)";
+    std::memcpy(mail.zones[count], name, strnlen(name, longest));
+    return static_cast<u16>(mail.zone_count = count + 1);
 }
+
+u16 number_zone(Thread& thread, const char* name) {
+    Zones& zones = thread.zones;
+    if (zones.known.empty()) zones.known.resize(4096);
+    Zones::Known& known = zones.known[reinterpret_cast<std::uintptr_t>(name) % 4096];
+    if (known.name == name) return known.number;
+
+    const Locked locked;
+    u16& number = thread.context->zone_numbers[name];
+    if (number == 0) number = number_text(*thread.context->mail, name);
+    if (number >= zones.tallies.size()) zones.tallies.resize(number + 1);
+    known = {name, number};
+    return number;
+}
+
+// Counts each moment once, however often the zone is entered within itself. Parts that lie in the same open zone are
+// joined, since whatever encloses one of them later encloses both.
+void count(Zones::Tally& tally, u64 start, u64 end, u64 enclosing_start) {
+    std::vector<Zones::Part>& parts = tally.parts;
+    for (; !parts.empty() && parts.back().start >= start; parts.pop_back()) tally.total -= parts.back().length;
+    Zones::Part part{start, end - start};
+    tally.total += part.length;
+    for (; !parts.empty() && parts.back().start >= enclosing_start; parts.pop_back())
+        part = {parts.back().start, parts.back().length + part.length};
+    parts.push_back(part);
+    tally.start = tally.calls++ == 0 ? start : std::min(tally.start, start);
+}
+
+// The thread that is running a system, or null. Static constructors and the making of a Scratch are not timed.
+Thread* timed_thread() { return current != nullptr && current->lane->doing < loading ? current : nullptr; }
 
 void take_sample(int, siginfo_t*, void* interrupted) {
     if (current == nullptr || current->lane->doing == 0) return;
@@ -39,27 +70,34 @@ void take_sample(int, siginfo_t*, void* interrupted) {
 
 } // namespace
 
-u64 zone_begin() { return read_clock(); }
+u64 zone_begin() {
+    const u64 now = read_clock();
+    if (Thread* thread = timed_thread()) thread->zones.open.push_back(now);
+    return now;
+}
 
 // A zone in a per-entity system ends a million times a tick, so it is summed over the run.
 void zone_end(const char* name, u64 started) {
     const u64 now = read_clock();
-    if (current == nullptr) return;
-    u32 i = 0;
-    while (i < current->zone_count && current->zones[i].name != name) ++i;
-    if (i == std::size(current->zones)) return;
-    if (i == current->zone_count) current->zones[current->zone_count++] = {name, started, 0, 0};
-    current->zones[i].total += now - started;
-    ++current->zones[i].calls;
+    Thread* thread = timed_thread();
+    if (thread == nullptr) return;
+    Zones& zones = thread->zones;
+    if (!zones.open.empty()) zones.open.pop_back();
+    const u16 number = number_zone(*thread, name);
+    if (zones.tallies[number].calls == 0) zones.entered.push_back(number);
+    count(zones.tallies[number], started, now, zones.open.empty() ? 0 : zones.open.back());
 }
 
 void report_zones(Thread& thread, u32 step) {
-    for (u32 i = 0; i < thread.zone_count; ++i) {
-        const Thread::Zone& zone = thread.zones[i];
-        if (const u16 number = number_zone(*thread.context, zone.name))
-            report(*thread.context, {zone.start, zone.total, step, zone.calls, thread.number, number, 0});
+    Zones& zones = thread.zones;
+    for (const u16 number : zones.entered) {
+        Zones::Tally& tally = zones.tallies[number];
+        report(*thread.context, {tally.start, tally.total, step, tally.calls, thread.number, number, 0});
+        tally.total = tally.calls = 0;
+        tally.parts.clear();
     }
-    thread.zone_count = 0;
+    zones.entered.clear();
+    zones.open.clear();
 }
 
 void report(Context& context, const Extra& extra) {

@@ -53,7 +53,7 @@ struct Plan {
 
 // The mailbox, which one runner shares with its engine.
 
-constexpr u32 max_threads = 64, max_frames = 48, max_steps = 1 << 16, max_extras = 1 << 14, max_zones = 1024;
+constexpr u32 max_threads = 64, max_frames = 48, max_steps = 1 << 16, max_extras = 1 << 18, max_zones = 1024;
 constexpr u32 max_samples = 1 << 14, max_blocks = 4096, text_room = 32 << 20;
 
 enum class Op : u32 { run = 1, start, prefault, stop };
@@ -126,7 +126,7 @@ struct Mailbox {
 
     Lane lanes[max_threads];
     Fault fault;
-    char zones[max_zones][64];
+    char zones[max_zones][256];
     Block blocks[max_blocks];
     Timing timings[max_steps];
     Extra extras[max_extras];
@@ -137,6 +137,6 @@ struct Mailbox {
 
 static_assert(sizeof(Step) == 72 && sizeof(Arg) == 32 && sizeof(Plan) == 40 && sizeof(Setup) == 104);
 static_assert(sizeof(Fault) == 1448 && sizeof(Timing) == 24 && sizeof(Extra) == 32 && sizeof(Sample) == 256);
-static_assert(offsetof(Mailbox, lanes) == 128 && offsetof(Mailbox, timings) == 136744 && sizeof(Mailbox) == 39982656);
+static_assert(offsetof(Mailbox, lanes) == 128 && offsetof(Mailbox, timings) == 333352 && sizeof(Mailbox) == 48043584);
 
 } // namespace runtime

@@ -20,11 +20,11 @@ type Output struct {
 
 // Check finds, before there is anything to write, what would make Write or Stream fail. It changes no file.
 func (o Output) Check() error {
-	old, err := o.examine()
+	old, err := o.examine(false)
 	if err == nil && !old.direct {
-		var drafts *draftFolder
-		if drafts, err = newDraftFolder(filepath.Dir(old.path)); err == nil {
-			drafts.remove()
+		trial := errors.New("only a trial")
+		if err = replace(old.path, func(io.Writer) error { return trial }); errors.Is(err, trial) {
+			return nil
 		}
 	}
 	return failed("write", o.Path, err)
@@ -33,7 +33,7 @@ func (o Output) Check() error {
 // Write replaces the file with what write produces. After any failure, a crash included, the earlier file is whole.
 // If that held a person's notes, kept is the path of a copy of it, which the user should be told.
 func (o Output) Write(write func(io.Writer) error) (kept string, err error) {
-	old, err := o.examine()
+	old, err := o.examine(true)
 	if err != nil {
 		return "", failed("write", o.Path, err)
 	}
@@ -80,7 +80,7 @@ type stream struct {
 
 func (s *stream) Write(data []byte) (n int, err error) {
 	if s.file == nil {
-		if _, err = s.output.examine(); err == nil {
+		if _, err = s.output.examine(true); err == nil {
 			s.file, err = os.OpenFile(s.output.Path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 		}
 	}
@@ -104,7 +104,9 @@ type earlier struct {
 	direct bool // a pipe or a device
 }
 
-func (o Output) examine() (old earlier, err error) {
+// examine refuses what must not be replaced. After a run, that is not what the run itself has printed, as it would be
+// for /dev/stdout where a shell has redirected that to a file.
+func (o Output) examine(afterRun bool) (old earlier, err error) {
 	info, err := os.Stat(o.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -122,6 +124,9 @@ func (o Output) examine() (old earlier, err error) {
 			return old, err
 		}
 		defer file.Close()
+		if printed, _ := os.Stdout.Stat(); afterRun && o.Pipe && os.SameFile(info, printed) {
+			old.size = 0
+		}
 		if old.size > 0 && !o.Kind.Is(file) {
 			return old, fmt.Errorf("it exists and is not %s. Choose another name, or delete it first", o.Kind.Name)
 		}

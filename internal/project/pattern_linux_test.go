@@ -38,6 +38,7 @@ func TestPatternsPickSources(t *testing.T) {
 func TestWhatIsNotAFileIsRefusedByName(t *testing.T) {
 	for name, settings := range map[string]string{
 		FileName: "", "b.cpp": "[[module]]\nsources = ['b.cpp']", "b.lua": "scripts = ['b.lua']",
+		"b.so": "[[module]]\nlibrary = 'b.so'", "b.a": "[[module]]\nlibs = ['m', 'b.a']",
 	} {
 		dir := folder(t, settings, "a.cpp")
 		must(t, syscall.Mkfifo(filepath.Join(dir, name), 0o666))

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 var (
@@ -81,6 +83,7 @@ func (p *Project) module(t table) Module {
 		if m.Library = p.path(library); m.Library == "" {
 			t.fail("library", `library is empty. Name a file, as in library = "build/libgame.so".`)
 		}
+		t.ordinaryFiles("library", m.Library)
 		for _, key := range []string{"sources", "include", "flags", "libs"} {
 			if t.has(key) {
 				t.fail(key, "Module %s names a library that something else builds, so %s has no effect. "+
@@ -105,7 +108,17 @@ func (p *Project) module(t table) Module {
 	}
 	m.Flags = t.arguments("flags")
 	m.Libs = p.libs(t.arguments("libs"))
+	t.ordinaryFiles("libs", filter(m.Libs, filepath.IsAbs)...)
 	return m
+}
+
+// ordinaryFiles refuses what a linker or a loader would wait on for ever. The files need not exist yet.
+func (t table) ordinaryFiles(key string, paths ...string) {
+	for _, path := range filter(paths, exists) {
+		if err := files.CheckInput(path); err != nil {
+			t.fail(key, "%s: %v.", key, err)
+		}
+	}
 }
 
 // libs makes the paths among linker arguments absolute, and takes a bare box2d for -lbox2d.

@@ -92,6 +92,11 @@ func (s *session) onEvent(ev event.Event) {
 // Run runs a project to its end and returns the exit status. It needs the main goroutine, for the window.
 func Run(c Config) int {
 	s := newSession(c)
+	removeCopies, err := s.readPipedInputs() // while Ctrl-C still ends the process
+	defer removeCopies()
+	if !s.check(err) {
+		return s.status
+	}
 	ctx, stop := UntilSignal(s.printer.Broken())
 	defer stop()
 	if !s.check(s.checkOutputs()) {

@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/ecs/worlddiff"
+	"github.com/molt-engine/molt/internal/engine/generation"
+	"github.com/molt-engine/molt/internal/engine/simulation"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
@@ -28,38 +33,49 @@ type Comparison struct {
 // then leaves the world as it was.
 func (e *Engine) Compare(n int) (Comparison, error) {
 	return ask(e, func() (Comparison, error) {
+		before, after := e.generations.Previous, e.generations.Current
 		switch {
 		case n < 1:
 			return Comparison{}, errors.New("compare needs at least 1 tick")
-		case e.lost:
-			return Comparison{}, ErrLost
-		case e.previous == nil || e.current == nil:
+		case before == nil || after == nil:
 			return Comparison{}, errors.New("there is no earlier build to compare with. Edit the code and save first")
 		}
-		if err := e.checkpoint(); err != nil {
-			return Comparison{}, e.fail(err)
+		if err := e.takeSafePoint(); err != nil {
+			return Comparison{}, err
 		}
-		c := &contest{engine: e, from: e.last.Retain(), sides: [2]*generation{e.previous, e.current}}
-		defer c.from.Release()
+		from := e.safe.Last().Retain()
+		defer from.Release()
 		if e.options.Live {
-			defer e.current.warm()
+			defer after.Warm()
 		}
-		c.views = worlddiff.Common(e.previous.schedule.Catalog, e.current.schedule.Catalog)
+		read := func(path string) ([]byte, error) { return readScene(simulation.InProject(e.project.Dir, path)) }
+		c := &contest{
+			world: e.world, sides: [2]*generation.Generation{before, after},
+			views: worlddiff.Common(before.Schedule.Catalog, after.Schedule.Catalog),
+			start: func(g *generation.Generation, work func(*simulation.Simulation) error) error {
+				return e.runAside(aside{generation: g, disabled: e.sim.Disabled(), from: from, read: read}, work)
+			},
+			input: e.timeline.Input, interrupted: &e.interrupted,
+		}
 		return c.hold(n)
 	})
 }
 
+// contest is a comparison in progress.
 type contest struct {
-	engine *Engine
-	from   *store.Snapshot
-	sides  [2]*generation
-	views  worlddiff.Views
-	rounds []profiler.Rounds
+	world       *store.Store
+	sides       [2]*generation.Generation
+	views       worlddiff.Views
+	start       func(*generation.Generation, func(*simulation.Simulation) error) error
+	input       func() (*builtin.Input, bool)
+	interrupted *atomic.Bool
+
+	profile *profiler.Recorder // of the side that is running
+	rounds  []profiler.Rounds
 }
 
 func (c *contest) hold(n int) (result Comparison, err error) {
-	e := c.engine
-	result = Comparison{Before: c.sides[0].number, After: c.sides[1].number, Ticks: n}
+	result = Comparison{Before: c.sides[0].Number, After: c.sides[1].Number, Ticks: n}
 	var hashes [2][]uint64
 	// The first round hashes each tick, which disturbs the caches, so it is not timed.
 	for round := range 1 + compareRounds {
@@ -67,7 +83,7 @@ func (c *contest) hold(n int) (result Comparison, err error) {
 			side := (round + turn) % 2
 			err := c.run(side, n, func(done int) error {
 				if round == 0 {
-					hashes[side] = append(hashes[side], e.world.HashAs(c.views.Of))
+					hashes[side] = append(hashes[side], c.world.HashAs(c.views.Of))
 				} else if done == n {
 					c.score(side)
 				}
@@ -91,20 +107,21 @@ func (c *contest) hold(n int) (result Comparison, err error) {
 
 // run ticks one side n times, and calls after with the count so far.
 func (c *contest) run(side, n int, after func(done int) error) error {
-	e := c.engine
-	err := e.aside(c.sides[side], e.disabled, c.from, func() error {
+	err := c.start(c.sides[side], func(sim *simulation.Simulation) error {
+		c.profile = sim.Profile
 		for done := 1; done <= n; done++ {
-			if e.shared.interrupted.Load() {
+			if c.interrupted.Load() {
 				return ErrInterrupted
 			}
-			e.recorder.BeginTick(e.world.Tick, profiler.Now())
-			if _, err := e.tick(e.loggedInput(e.world.Tick)); err != nil {
-				if fault, ok := asFault(err); ok {
-					fault.Tick = e.world.Tick
+			c.profile.BeginTick(c.world.Tick, profiler.Now())
+			input, _ := c.input()
+			if _, err := sim.Tick(input); err != nil {
+				if fault, ok := errors.AsType[*event.Fault](err); ok {
+					fault.Tick = c.world.Tick
 				}
 				return err
 			}
-			e.recorder.EndTick(profiler.Now())
+			c.profile.EndTick(profiler.Now())
 			if err := after(done); err != nil {
 				return err
 			}
@@ -112,13 +129,13 @@ func (c *contest) run(side, n int, after func(done int) error) error {
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("generation %d: %w", c.sides[side].number, err)
+		return fmt.Errorf("generation %d: %w", c.sides[side].Number, err)
 	}
 	return nil
 }
 
 func (c *contest) score(side int) {
-	for _, system := range c.engine.recorder.Report(0).Systems {
+	for _, system := range c.profile.Report(0).Systems {
 		if strings.HasPrefix(system.Name, "molt::") {
 			continue
 		}
@@ -140,7 +157,7 @@ func (c *contest) differenceAfter(n int) (*worlddiff.Difference, error) {
 	for side := range ends {
 		err := c.run(side, n, func(done int) (err error) {
 			if done == n {
-				ends[side], err = c.engine.world.Snapshot()
+				ends[side], err = c.world.Snapshot()
 			}
 			return err
 		})

@@ -1,14 +1,13 @@
 package engine
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
-	"github.com/molt-engine/molt/internal/engine/recording"
-	"github.com/molt-engine/molt/internal/text/suggest"
+	"github.com/molt-engine/molt/internal/engine/panics"
 )
 
 // Inspect lets read look at the world between two ticks. It must change nothing, and keep nothing.
@@ -16,133 +15,89 @@ func (e *Engine) Inspect(read func(*store.Store) error) error {
 	return e.do(func() error { return read(e.world) })
 }
 
-// Edit lets change alter the world between two ticks. If it fails or panics, or makes a cycle of parents, the world is
-// as it was.
-func (e *Engine) Edit(change func(*store.Store) error) error {
+// Examine is Inspect for a reader that may Register the types that it looks for. That can wake dormant data, so it
+// counts as an edit.
+func (e *Engine) Examine(read func(*store.Store) error) error {
 	return e.do(func() error {
-		e.untaped = true
-		return e.edit(func() error { return change(e.world) })
+		version := e.world.Version()
+		err := read(e.world)
+		if e.world.Version() == version || e.safe.Lost() {
+			return err
+		}
+		return cmp.Or(err, e.change(change{kind: edit, apply: func() error { return nil }}))
 	})
 }
 
-func (e *Engine) edit(change func() error) (err error) {
-	if e.lost {
-		return ErrLost
-	}
-	if err := e.checkpoint(); err != nil {
-		return e.fail(err)
-	}
-	done := false
-	defer func() {
-		if !done {
-			_ = e.report(e.restore(e.last))
-		}
-	}()
-	if err := change(); err != nil {
-		return err
-	}
-	if err := e.world.CheckParents(); err != nil {
-		return err
-	}
-	if err := e.settle(); err != nil {
-		return err
-	}
-	// Code can die between ticks too, and the world then goes back to the last checkpoint.
-	if e.stale = true; e.rollback {
-		if err := e.checkpoint(); err != nil {
-			return err
-		}
-	}
-	done, e.touched = true, true
-	e.noteEdit()
-	return nil
-}
-
-// noteEdit follows any change to the world that simulating the same ticks again would not make.
-func (e *Engine) noteEdit() {
-	if e.trial != nil {
-		e.trial.edited = true
-	}
-	e.jumped = true
-	e.dropFuture()
+// Edit lets alter change the world between two ticks. If it fails or panics, or makes a cycle of parents, the world is
+// as it was. A recording must copy the whole world after it, so prefer Execute.
+func (e *Engine) Edit(alter func(*store.Store) error) error {
+	return e.do(func() error { return e.change(change{kind: edit, apply: func() error { return alter(e.world) }}) })
 }
 
 // Execute carries out a command, whole or not at all, and returns the scene id of any entity that it spawns.
 func (e *Engine) Execute(c command.Command) (string, error) {
-	return ask(e, func() (string, error) {
-		e.tapeWorld()
-		id, err := e.execute(c)
-		if err == nil {
-			e.tape(recording.Entry{Command: &c})
-		}
-		return id, err
-	})
+	return ask(e, func() (string, error) { return e.execute(c) })
 }
 
-func (e *Engine) execute(c command.Command) (id string, err error) {
-	if c.Verb == command.Prune && e.current == nil {
-		return "", ErrNoCode // all the data is dormant until there is some
+// Perform is Execute for a batch of steps. The outcome has the batch that reverses it.
+func (e *Engine) Perform(steps ...command.Command) (outcome command.Outcome, err error) {
+	batch := command.Command{Verb: command.Batch, Steps: steps}
+	err = e.do(func() error {
+		return e.change(change{kind: edit, command: &batch, spawned: new(""), apply: func() (err error) {
+			defer panics.Catch("carrying out a command", &err)
+			outcome, err = command.Perform(e.world, steps)
+			return err
+		}})
+	})
+	return outcome, err
+}
+
+func (e *Engine) execute(c command.Command) (spawned string, err error) {
+	g := e.generations.Current
+	switch c.Verb {
+	case command.Enable, command.Disable, command.Do, command.Prune: // with no code, all the data is dormant
+		if g == nil {
+			return "", ErrNoCode
+		}
+	default:
 	}
 	switch c.Verb {
 	case command.Enable, command.Disable:
-		return "", e.enable(c.Name, c.Verb == command.Enable)
+		name, err := command.Resolve("system", c.Name, g.Schedule.Names())
+		if err != nil {
+			return "", err
+		}
+		return "", e.change(change{kind: ofCode, command: &c, apply: func() error {
+			e.sim.Switch(name, c.Verb == command.Enable)
+			return nil
+		}})
 	case command.Do:
-		return "", e.act(c.Name)
+		name, err := command.Resolve("action", c.Name, slices.Collect(maps.Keys(g.Schedule.Actions)))
+		if err != nil {
+			return "", err
+		}
+		if err := e.runEdit(&c, func() error { return e.sim.RunOutsideTick(g.Schedule.Actions[name]) }); err != nil {
+			return "", err
+		}
+		return "", e.handleRequests(e.world.TakeRequests())
 	default:
-		err = e.edit(func() (err error) {
-			id, err = c.Apply(e.world)
+		err = e.change(change{kind: edit, command: &c, spawned: &spawned, apply: func() (err error) {
+			defer panics.Catch("carrying out a command", &err)
+			spawned, err = c.Apply(e.world)
 			return err
-		})
-		return id, err
+		}})
+		return spawned, err
 	}
-}
-
-// enable turns a system on or off. The switch follows its name through reloads.
-func (e *Engine) enable(name string, on bool) error {
-	if e.current == nil {
-		return ErrNoCode
-	}
-	if names := e.current.schedule.Names(); !slices.Contains(names, name) {
-		return fmt.Errorf("there is no system named %q.%s", name, suggest.Hint(name, names))
-	}
-	disabled := maps.Clone(e.disabled)
-	if disabled[name] = true; on {
-		delete(disabled, name)
-	}
-	if e.disabled, e.jumped = disabled, true; e.code != nil {
-		e.code.switchSystems(false)
-	}
-	return nil
-}
-
-// act runs an action once. A fault undoes it.
-func (e *Engine) act(name string) error {
-	if err := e.prepareToRun(); err != nil {
-		return err
-	}
-	actions := e.current.schedule.Actions
-	steps, known := actions[name]
-	if !known {
-		return fmt.Errorf("there is no action named %q.%s", name, suggest.Hint(name, slices.Collect(maps.Keys(actions))))
-	}
-	_, err := e.runOutsideTick(steps)
-	if err == nil && e.rollback {
-		err = e.checkpoint()
-	}
-	if err != nil {
-		return e.fail(err)
-	}
-	e.noteEdit()
-	return e.carryOut(e.world.TakeRequests())
 }
 
 // Bookmark returns the world as it is, for ReturnTo. The caller releases it.
 func (e *Engine) Bookmark() (*store.Snapshot, error) {
 	return ask(e, func() (*store.Snapshot, error) {
-		if err := e.checkpoint(); err != nil {
+		if err := e.takeSafePoint(); err != nil {
 			return nil, err
 		}
-		return e.last.Retain(), nil
+		defer e.safe.Trim()
+		return e.safe.Last().Retain(), nil
 	})
 }
 
@@ -150,7 +105,11 @@ func (e *Engine) Bookmark() (*store.Snapshot, error) {
 func (e *Engine) ReturnTo(snap *store.Snapshot) error {
 	return e.do(func() error {
 		e.finishSteps(ErrInterrupted)
-		defer e.clearTimeline()
-		return e.travel(snap)
+		defer e.timeline.Clear()
+		return e.returnTo(snap)
 	})
+}
+
+func (e *Engine) returnTo(snap *store.Snapshot) error {
+	return e.replaceWorld(change{from: snap, apply: func() error { return e.safe.Restore(snap, e.generations.Current) }})
 }

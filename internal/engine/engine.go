@@ -1,21 +1,36 @@
 // Package engine runs a project: it ticks the world, reloads code, recovers from faults and keeps the timeline.
 //
-// One goroutine owns the world. The methods of Engine may be called from any other: each is carried out between two
-// ticks, and returns once its work is done and its events have been delivered.
+// An Engine is one goroutine, which owns the world, and the order in which that calls the parts. Each part is a package
+// beside this one, and knows nothing of Engine:
+//
+//	generation  the versions of the code
+//	simulation  runs one generation's code on the world
+//	safepoint   the way back from a fault or a reload
+//	timeline    the past
+//	recording   the recorder and the player
+//
+// The world changes in two places: Engine.tick, and Engine.change for all else. Every failure of gameplay code goes to
+// Engine.fail.
+//
+// The exported methods may be called from any other goroutine. Each is carried out between two ticks, and returns once
+// its work is done and its events have been delivered.
 package engine
 
 import (
-	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/molt-engine/molt/internal/ecs/hierarchy"
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/generation"
+	"github.com/molt-engine/molt/internal/engine/recording"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
+	"github.com/molt-engine/molt/internal/engine/simulation"
+	"github.com/molt-engine/molt/internal/engine/timeline"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/systems/language"
-	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 // Errors of an engine that cannot do as it is asked.
@@ -23,14 +38,8 @@ var (
 	ErrClosed      = errors.New("the engine is closed")
 	ErrInterrupted = errors.New("interrupted")
 	ErrNoCode      = errors.New("no code is loaded. Fix the build and save")
-	ErrLost        = errors.New("in-process, the world cannot be brought back after a fault")
+	ErrLost        = safepoint.ErrLost
 )
-
-// Reported is an error that an event has told of already.
-type Reported struct{ Err error }
-
-func (r Reported) Error() string { return r.Err.Error() }
-func (r Reported) Unwrap() error { return r.Err }
 
 // Options says how to run a project.
 type Options struct {
@@ -57,64 +66,42 @@ type Options struct {
 
 	// OnEvent gets every event, one at a time, on any goroutine. It must not wait for the engine.
 	OnEvent func(event.Event)
+	// OnEdit gets the world from just before and just after each edit, action and run of the editor-only systems. It is
+	// called on the engine's goroutine, must not wait, and must Retain what it keeps.
+	OnEdit func(before, after *store.Snapshot)
 }
 
 // Engine is a running project.
 type Engine struct {
-	options Options
-	sources []language.Source
+	options  Options
+	sources  []language.Source
+	events   *events
+	board    *board
+	reloader *reloader
+	recorder recording.Recorder
 
-	commands chan func()
-	reloads  chan chan<- error
-	cancel   context.CancelFunc // ends building and watching
-	closing  sync.Once
-	reloader sync.WaitGroup
-	closed   chan struct{}
-	quit     chan struct{}
-	emitting sync.Mutex
-	shared   shared
+	commands    chan func()
+	interrupted atomic.Bool
+	closing     sync.Once
+	closed      chan struct{}
+	quit        chan struct{}
 
 	// The rest belongs to the engine's goroutine.
-	project   *project.Project
-	world     *store.Store
-	hierarchy *hierarchy.Hierarchy
-	recorder  *profiler.Recorder
-	rows      engineRows
-	clock
-	generations
-	safety
-	scenes
-	sampler
-	timeline
-	tapes
+	project     *project.Project
+	world       *store.Store
+	generations generation.List
+	sim         *simulation.Simulation
+	safe        *safepoint.SafePoint
+	timeline    *timeline.Timeline
+	player      *recording.Player // nil unless a recording is being replayed
+	first       firstScene
+	pace        pace
+	fault       *event.Fault // that has paused the run
+	loads       int          // how many times a scene has replaced the world
 }
 
 // Notify emits an error event on behalf of whatever shows the world.
-func (e *Engine) Notify(err error) { _ = e.report(err) }
-
-func (e *Engine) emit(ev event.Event) {
-	if build, ok := ev.(*event.Build); ok {
-		e.shared.noteBuild(build)
-	}
-	if _, log := ev.(*event.Log); e.options.OnEvent != nil && (!log || !e.shared.muted.Load()) {
-		e.emitting.Lock()
-		defer e.emitting.Unlock()
-		e.options.OnEvent(ev)
-	}
-}
-
-// report emits the event that tells of an error, unless one has, and marks the error as Reported.
-func (e *Engine) report(err error) error {
-	if _, reported := errors.AsType[Reported](err); reported || err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	if rejected, ok := errors.AsType[*event.Rejected](err); ok {
-		e.emit(rejected)
-	} else if !errors.Is(err, language.ErrBuild) {
-		e.emit(&event.Error{Message: err.Error()})
-	}
-	return Reported{err}
-}
+func (e *Engine) Notify(err error) { _ = e.events.report(err) }
 
 // do runs a command on the engine's goroutine. A panic in it continues on the caller's.
 func (e *Engine) do(command func() error) error {

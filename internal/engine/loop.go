@@ -1,18 +1,24 @@
 package engine
 
 import (
+	"errors"
 	"runtime"
 	"time"
 
-	"github.com/molt-engine/molt/internal/systems/language"
+	"github.com/molt-engine/molt/internal/project"
 )
 
-// clock is what decides whether, and when, the next tick runs.
-type clock struct {
+// mostBehind is how many late ticks a live run makes up for. Beyond that the simulation slows down.
+const mostBehind = 5
+
+// pace is what decides whether, and when, the next tick runs.
+type pace struct {
 	started   bool // whether real time has begun
 	paused    bool // by the user
 	authoring bool // whether editor-only systems run while it is paused
-	ending    bool
+	quitting  bool // whether gameplay code has asked to quit
+	stopped   bool // whether the code has ended for good
+	ending    bool // whether the goroutine is to end
 	due       time.Time
 	spent     time.Duration // in ticks
 
@@ -20,11 +26,47 @@ type clock struct {
 	stepped   chan<- error
 }
 
-// mostBehind is how many late ticks a live run makes up for. Beyond that the simulation slows down.
-const mostBehind = 5
+// pauseAfterTick pauses, and makes the tick that is running the last of any Step.
+func (p *pace) pauseAfterTick() { p.paused, p.stepsLeft = true, min(p.stepsLeft, 1) }
 
-func (e *Engine) period() time.Duration {
-	return time.Duration(float64(time.Second) / e.project.TickRate)
+func (p *pace) scheduleNext(period time.Duration) {
+	now := time.Now()
+	p.due = p.due.Add(period)
+	if now.Sub(p.due) > mostBehind*period {
+		p.due = now.Add(period)
+	}
+}
+
+func periodOf(p *project.Project) time.Duration {
+	return time.Duration(float64(time.Second) / p.TickRate)
+}
+
+// activity is what the engine does when it has no command.
+type activity uint8
+
+const (
+	waiting   activity = iota
+	authoring          // the editor-only systems, in real time
+	playing            // ticks, in real time
+	stepping           // ticks, as fast as it can
+)
+
+func (a activity) ticks() bool { return a >= playing }
+
+func (e *Engine) activity() activity {
+	g := e.generations.Current
+	switch {
+	case e.pace.stepsLeft > 0:
+		return stepping
+	case !e.pace.started || g == nil || e.fault != nil || e.interrupted.Load() || e.safe.Lost():
+		return waiting
+	case !e.pace.paused:
+		return playing
+	case e.pace.authoring && g.Schedule.HasEditorSystems():
+		return authoring
+	default:
+		return waiting
+	}
 }
 
 func (e *Engine) loop() {
@@ -33,91 +75,79 @@ func (e *Engine) loop() {
 	defer close(e.closed)
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
-	for !e.ending {
-		if e.stepsLeft > 0 && len(e.commands) == 0 {
+	for !e.pace.ending {
+		doing := e.activity()
+		if doing == stepping && len(e.commands) == 0 {
 			e.stepOnce()
 			continue
 		}
 		var due <-chan time.Time
-		if e.stepsLeft == 0 && (e.running() || e.idling()) {
-			timer.Reset(time.Until(e.due))
+		if doing == playing || doing == authoring {
+			timer.Reset(time.Until(e.pace.due))
 			due = timer.C
-		}
-		var ended <-chan language.Instance
-		if e.code != nil {
-			ended = e.code.ended
 		}
 		select {
 		case command := <-e.commands:
 			command()
-		case instance := <-ended:
-			// A thread from on_load could crash after every restart, so code that has faulted already stays stopped.
-			_ = e.recover(instance.Fault(), e.options.Live && e.fault == nil)
-			e.publish()
+			continue
+		case instance := <-e.sim.Ended():
+			_ = e.fail(betweenTicks, instance.Fault())
 		case <-due:
-			e.tickInRealTime()
+			e.pace.scheduleNext(periodOf(e.project))
+			if doing == playing {
+				_ = e.advance() // it has been reported
+			} else {
+				_ = e.runEdit(nil, e.sim.RunEditorSystems)
+			}
 		}
+		e.publish()
 	}
-}
-
-func (e *Engine) ready() bool {
-	return e.started && e.current != nil && e.fault == nil && !e.shared.interrupted.Load()
-}
-
-func (e *Engine) running() bool { return e.ready() && !e.paused }
-func (e *Engine) idling() bool  { return e.ready() && e.paused && e.authoring && e.current.editorOnly }
-
-func (e *Engine) tickInRealTime() {
-	now, period := time.Now(), e.period()
-	if e.due = e.due.Add(period); now.Sub(e.due) > mostBehind*period {
-		e.due = now.Add(period)
-	}
-	if e.running() {
-		_ = e.advance() // it has been reported
-	} else {
-		e.idle()
-	}
-	e.publish()
 }
 
 func (e *Engine) stepOnce() {
 	err := ErrInterrupted
-	if !e.shared.interrupted.Load() {
+	if !e.interrupted.Load() {
 		err = e.advance()
 	}
-	if e.stepsLeft--; e.stepsLeft <= 0 || err != nil {
+	e.pace.stepsLeft--
+	if e.pace.stepsLeft <= 0 || err != nil {
 		e.finishSteps(err)
-	} else if e.options.Viewed {
+	} else {
 		e.publish()
 	}
 }
 
+// finishSteps answers whoever waits in Step.
 func (e *Engine) finishSteps(err error) {
-	if e.stepped != nil {
+	e.pace.stepsLeft = 0
+	if e.pace.stepped != nil {
 		e.publish()
-		e.stepped <- err
+		e.pace.stepped <- err
+		e.pace.stepped = nil
 	}
-	e.stepsLeft, e.stepped = 0, nil
 }
 
 // Start lets a live engine tick in real time, unless it is paused.
 func (e *Engine) Start() {
 	_ = e.do(func() error {
-		e.started, e.due = e.options.Live, time.Now()
+		e.pace.started, e.pace.due = e.options.Live, time.Now()
 		return nil
 	})
 }
+
+var errNegative = errors.New("the number of ticks cannot be negative")
 
 // Step pauses the engine and runs n ticks as fast as it can, or fewer if gameplay code quits. Other commands, and
 // reloads, are carried out meanwhile. After a fault, the error holds the *event.Fault.
 func (e *Engine) Step(n int) error {
 	if n < 0 {
-		return negative(n)
+		return errNegative
 	}
 	done := make(chan error, 1)
 	e.post(func() {
 		e.finishSteps(ErrInterrupted)
-		if e.paused, e.stepsLeft, e.stepped = true, n, done; n == 0 {
+		e.pace.paused, e.pace.stepsLeft, e.pace.stepped = true, n, done
+		if n == 0 {
 			e.finishSteps(nil)
 		}
 	})
@@ -132,7 +162,7 @@ func (e *Engine) Step(n int) error {
 // Pause stops real-time ticking, and ends any Step.
 func (e *Engine) Pause() error {
 	return e.do(func() error {
-		e.paused = true
+		e.pace.paused = true
 		e.finishSteps(ErrInterrupted)
 		return nil
 	})
@@ -141,7 +171,7 @@ func (e *Engine) Pause() error {
 // Resume goes on in real time, even after a fault.
 func (e *Engine) Resume() error {
 	return e.do(func() error {
-		e.paused, e.fault, e.due = false, nil, time.Now()
+		e.pace.paused, e.pace.due, e.fault = false, time.Now(), nil
 		return nil
 	})
 }
@@ -150,7 +180,7 @@ func (e *Engine) Resume() error {
 // stand still.
 func (e *Engine) SetAuthoring(on bool) error {
 	return e.do(func() error {
-		e.authoring = on
+		e.pace.authoring = on
 		return nil
 	})
 }

@@ -4,19 +4,22 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"time"
 
-	"github.com/molt-engine/molt/internal/ecs/hierarchy"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine/languages"
-	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
+	"github.com/molt-engine/molt/internal/engine/simulation"
+	"github.com/molt-engine/molt/internal/engine/timeline"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/project/watch"
 	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/profiler"
 )
+
+// patience is how long a system may go on after Interrupt, before it is treated as hung.
+const patience = 2 * time.Second
 
 // Open builds a project, loads its scene and starts its code. Every error is Reported, but for that of ctx, which only
 // bounds Open itself. A live engine opens though its code fails, and does not tick before Start.
@@ -27,22 +30,32 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	var watcher *watch.Watcher
 	if options.Watch {
-		if watcher, err = watch.New(e.project.Dir); err != nil {
+		watcher, err = watch.New(e.project.Dir)
+		if err != nil {
 			e.world.Close()
-			return nil, e.report(err)
+			return nil, e.events.report(err)
 		}
 	}
-	background, cancel := context.WithCancel(context.Background())
-	e.cancel = cancel
 	go e.loop()
-	e.reloader.Go(func() { e.reloadOnChange(background, watcher) })
+	e.reloader = startReloader(watcher, func(ctx context.Context, saved time.Time) error {
+		e.board.beginBuilding()
+		err := e.events.report(e.attemptReload(ctx, watcher, saved))
+		e.board.endBuilding(err)
+		return err
+	})
 
 	defer context.AfterFunc(ctx, e.Interrupt)()
 	err = e.Reload()
 	if _, badScene := errors.AsType[sceneError](err); options.Live && !badScene {
-		err = e.do(e.loadWithoutCode)
+		err = e.do(func() error {
+			if e.generations.Current != nil {
+				return nil
+			}
+			// The world is filled though the build is broken, so that saving it loses nothing.
+			return e.change(change{kind: ofCode, apply: e.loadFirstScene})
+		})
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		e.Close()
 		return nil, err
 	}
@@ -51,44 +64,38 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 
 func newEngine(options Options) (*Engine, error) {
 	e := &Engine{
-		options: options, commands: make(chan func(), 64), reloads: make(chan chan<- error),
-		closed: make(chan struct{}), quit: make(chan struct{}),
+		options: options, board: &board{}, pace: pace{paused: options.Paused},
+		commands: make(chan func(), 64), closed: make(chan struct{}), quit: make(chan struct{}),
 	}
-	p, err := e.loadProject()
+	e.events = &events{handle: options.OnEvent, board: e.board}
+	p, err := loadProject(options)
 	if err != nil {
-		return nil, e.report(err)
+		return nil, e.events.report(err)
 	}
-	if err := e.readFirstScene(cmp.Or(options.Scene, p.Scene)); err != nil {
+	if err := e.events.report(e.first.read(cmp.Or(options.Scene, p.Scene))); err != nil && !options.Editor {
 		return nil, err
 	}
 	e.world, err = store.New(store.Limits{Entities: p.Limits.Entities, Memory: p.Limits.Memory, Commands: p.Limits.Commands})
 	if err != nil {
-		return nil, e.report(err)
+		return nil, e.events.report(err)
 	}
-	e.project, e.hierarchy, e.paused = p, hierarchy.New(e.world), options.Paused
-	e.rollback = !options.InProcess || options.History || options.Viewed
-	e.useRecorder(profiler.New(e.period()))
-	e.disabled = map[string]bool{}
+	e.project = p
+	e.sim = simulation.New(e.world, profiler.New(periodOf(p)), e.readForGame, e.Notify)
+	e.safe = safepoint.New(e.world, !options.InProcess || options.History || options.Viewed, e.sim.Settle)
+	e.timeline = timeline.New(e.world, options.History, p.Limits.History)
 	e.sources = languages.Open(language.Options{
-		Dir: p.Dir, Editor: options.Editor, Runtime: options.Runtime, InProcess: options.InProcess, Runner: options.Runner,
-		Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), HangTimeout: options.HangTimeout,
-		Embedded: options.Embedded, Emit: e.emit, Fatal: e.fatal,
+		Dir: p.Dir, Editor: options.Editor, Runtime: options.Runtime, Embedded: options.Embedded,
+		InProcess: options.InProcess, Runner: options.Runner, Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)),
+		HangTimeout: options.HangTimeout, Emit: e.events.emit, Fatal: e.exitAfter,
 	})
 	return e, nil
 }
 
-func (e *Engine) loadProject() (*project.Project, error) {
-	if e.options.Embedded != nil {
-		return project.LoadEvenIfEmpty(e.options.Dir)
+func loadProject(options Options) (*project.Project, error) {
+	if options.Embedded != nil {
+		return project.LoadEvenIfEmpty(options.Dir)
 	}
-	return project.Load(e.options.Dir)
-}
-
-// fatal reports a fault of in-process code, whose thread is stuck in a signal handler.
-func (e *Engine) fatal(fault *event.Fault) {
-	fault.Tick = e.shared.tick.Load()
-	e.emit(fault)
-	os.Exit(3)
+	return project.Load(options.Dir)
 }
 
 // Quit is closed when gameplay code has asked to quit. The engine has paused by then.
@@ -96,29 +103,41 @@ func (e *Engine) Quit() <-chan struct{} { return e.quit }
 
 // Interrupt ends building, watching and any Step, for good. A system that does not return soon is treated as hung. The
 // world can still be saved.
-func (e *Engine) Interrupt() {
-	e.cancel()
-	e.shared.interrupted.Store(true)
+func (e *Engine) Interrupt() { e.interrupt() }
+
+// interrupt returns a channel that is closed once the engine's goroutine has come up for a command.
+func (e *Engine) interrupt() <-chan struct{} {
+	e.reloader.cancel()
+	e.interrupted.Store(true)
 	answered := make(chan struct{})
-	go e.post(func() { close(answered) })
 	go func() {
-		select {
-		case <-answered:
-		case <-e.closed:
-		case <-time.After(2 * time.Second):
-			e.shared.abort()
+		_ = e.do(func() error { return nil })
+		close(answered)
+	}()
+	go func() {
+		for {
+			select {
+			case <-answered:
+				return
+			case <-time.After(patience):
+				e.sim.Abort()
+			}
 		}
 	}()
+	return answered
 }
 
-// Stop ends the code, after its on_unload, and leaves the world to be saved or inspected. The error is a fault there.
+// Stop ends the code for good, after its on_unload, and leaves the world to be saved or inspected. The error is a fault
+// there. An on_unload may take as long as any system, unless Interrupt is called meanwhile.
 func (e *Engine) Stop() error {
-	e.Interrupt()
-	e.reloader.Wait()
+	<-e.interrupt()
+	<-e.reloader.ended
 	return e.do(func() error {
 		e.finishSteps(ErrInterrupted)
-		e.trial = e.trial.end()
-		return errors.Join(e.endRecording(), e.unload())
+		e.pace.stopped = true
+		e.safe.EndTrials()
+		defer e.sim.Stop()
+		return errors.Join(e.events.report(e.recorder.Stop()), e.unload())
 	})
 }
 
@@ -126,7 +145,7 @@ func (e *Engine) Stop() error {
 func (e *Engine) Close() {
 	e.closing.Do(func() {
 		_ = e.Stop()
-		e.post(func() { e.ending = true })
+		e.post(func() { e.pace.ending = true })
 		<-e.closed
 		for _, source := range e.sources {
 			source.Close()

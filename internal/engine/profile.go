@@ -9,21 +9,16 @@ import (
 	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
-type sampler struct {
-	samplePeriod time.Duration
-	stacks       []profiler.Stack // from code that has stopped
-}
-
 // Profiler lets use read or reset the timings, or start or close a trace, between two ticks.
 func (e *Engine) Profiler(use func(*profiler.Recorder) error) error {
-	return e.do(func() error { return use(e.recorder) })
+	return e.do(func() error { return use(e.sim.Profile) })
 }
 
 // ResetProfile forgets the timings so far, and the time spent ticking.
 func (e *Engine) ResetProfile() error {
 	return e.do(func() error {
-		e.recorder.Reset()
-		e.spent = 0
+		e.sim.Profile.Reset()
+		e.pace.spent = 0
 		return nil
 	})
 }
@@ -31,31 +26,14 @@ func (e *Engine) ResetProfile() error {
 // StartSampling takes a stack from each running C++ system once a period.
 func (e *Engine) StartSampling(period time.Duration) error {
 	return e.do(func() error {
-		if e.samplePeriod, e.stacks = period, nil; e.code != nil {
-			e.code.sample(period)
-		}
+		e.sim.StartSampling(period)
 		return nil
 	})
 }
 
 // StopSampling returns the stacks since StartSampling.
 func (e *Engine) StopSampling() ([]profiler.Stack, error) {
-	return ask(e, func() ([]profiler.Stack, error) {
-		e.collectSamples()
-		stacks := e.stacks
-		e.samplePeriod, e.stacks = 0, nil
-		return stacks, nil
-	})
-}
-
-// collectSamples ends the running code's sampling, and keeps what it found.
-func (e *Engine) collectSamples() {
-	if e.samplePeriod != 0 && e.code != nil {
-		for _, instance := range e.code.instances {
-			e.stacks = append(e.stacks, instance.Stacks()...)
-		}
-		e.code.sample(0)
-	}
+	return ask(e, func() ([]profiler.Stack, error) { return e.sim.StopSampling(), nil })
 }
 
 func usage(used, reserved int) profiler.Usage {
@@ -69,7 +47,7 @@ func (e *Engine) Memory() (profiler.Memory, error) {
 		memory := profiler.Memory{
 			Components: []profiler.ComponentMemory{}, Tables: []profiler.TableMemory{},
 			Heap:    usage(len(heap.Used()), len(heap.Used())),
-			History: usage(e.world.SnapshotBytes(), e.project.Limits.History),
+			History: usage(e.timeline.Bytes(), e.project.Limits.History),
 		}
 		at := map[store.ComponentID]int{}
 		for _, t := range e.world.Tables() {

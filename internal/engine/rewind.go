@@ -8,20 +8,24 @@ import (
 	"time"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
-	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/engine/generation"
+	"github.com/molt-engine/molt/internal/engine/simulation"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
-var errNoHistory = errors.New("this engine keeps no history")
-
-// Rewind goes back n ticks. Data is migrated to today's layouts, and ticking on uses today's code and the input that
-// those ticks had. It ends any loop. A run that a fault has paused stays paused.
+// Rewind goes back n ticks. Data is migrated to today's layouts, and ticking on uses today's code and files, and the
+// input that those ticks had. It ends any loop. A run that a fault has paused stays paused.
 func (e *Engine) Rewind(n int) error {
+	if n < 0 {
+		return errNegative
+	}
 	return e.do(func() error {
-		target, err := e.back(n)
+		target, err := e.timeline.Back(uint64(n))
 		if err != nil {
 			return err
 		}
-		e.endLoop()
+		e.timeline.EndLoop()
 		fault := e.fault
 		err = e.seek(target)
 		e.fault = cmp.Or(e.fault, fault) // or the run would go straight back into it
@@ -32,164 +36,113 @@ func (e *Engine) Rewind(n int) error {
 // Seek is Rewind to a tick of the Timeline, which may be one that an earlier Seek has left ahead.
 func (e *Engine) Seek(tick uint64) error {
 	return e.do(func() error {
-		e.endLoop()
+		e.timeline.EndLoop()
 		return e.seek(tick)
 	})
 }
 
 // Loop replays the last n ticks over and over, in real time. 0 ends the loop, and lets the run go on from where it is.
 func (e *Engine) Loop(n int) error {
+	if n < 0 {
+		return errNegative
+	}
 	return e.do(func() error {
-		end := e.world.Tick
-		if e.loopStart != nil {
-			end = e.loopEnd
-		}
 		if n == 0 {
-			e.endLoop()
+			e.timeline.EndLoop()
 			return nil
 		}
-		if _, err := e.back(max(n-int(end-e.world.Tick), 0)); err != nil || n < 0 {
-			return errors.Join(err, negative(n))
+		end := cmp.Or(e.timeline.Span().LoopTo, e.world.Tick)
+		if _, err := e.timeline.Back(uint64(max(n-int(end-e.world.Tick), 0))); err != nil {
+			return err
 		}
 		// Each round replaces the ticks ahead, so the start of a shorter loop may have yet to be run.
-		for e.loopStart != nil && e.timelineNow().Last < end-uint64(n) {
+		start := end - uint64(n)
+		for e.timeline.Span().LoopTo != 0 && e.timeline.Span().Last < start {
 			if err := e.advance(); err != nil {
 				return err
 			}
 		}
-		if err := e.seek(end - uint64(n)); err != nil {
+		if err := e.seek(start); err != nil {
 			return err
 		}
-		e.endLoop()
-		e.loopStart, e.loopEnd, e.paused, e.due = e.last.Retain(), end, false, time.Now()
+		e.timeline.StartLoop(e.safe.Last(), end)
+		e.pace.paused, e.pace.due = false, time.Now()
 		return nil
 	})
 }
 
-func negative(n int) error {
-	if n < 0 {
-		return errors.New("the number of ticks cannot be negative")
-	}
-	return nil
-}
-
-func (e *Engine) endLoop() {
-	e.loopStart.Release()
-	e.loopStart = nil
-}
-
-// back returns the tick that lies n back, if the timeline reaches it.
-func (e *Engine) back(n int) (uint64, error) {
-	first := e.timelineNow().First
-	reach := e.world.Tick - first
-	switch {
-	case n < 0:
-		return 0, negative(n)
-	case !e.options.History:
-		return 0, errNoHistory
-	case uint64(n) <= reach:
-		return e.world.Tick - uint64(n), nil
-	case e.world.SnapshotBytes() > e.project.Limits.History/2:
-		return 0, fmt.Errorf("the history goes back %d ticks, to tick %d. Raise limits.history in molt.toml to keep more",
-			reach, first)
-	default:
-		return 0, fmt.Errorf("the history goes back %d ticks, to tick %d", reach, first)
-	}
-}
-
 func (e *Engine) seek(tick uint64) error {
-	if span := e.timelineNow(); tick < span.First || tick > span.Last {
-		return fmt.Errorf("the history has ticks %d to %d", span.First, span.Last)
-	}
 	e.finishSteps(ErrInterrupted)
-	if err := e.checkpoint(); err != nil {
-		return e.fail(err)
-	}
-	if tick == e.world.Tick {
-		return nil
-	}
-	if e.frameAfter(e.world.Tick) == len(e.frames) {
-		e.noteStart() // so that seeking forward again finds the edits made here
-	}
-	after := e.frameAfter(tick)
-	if after == 0 {
-		return fmt.Errorf("the history does not have tick %d", tick)
-	}
-	world := e.frames[after-1].world.Retain()
-	defer func() { world.Release() }()
-	if world.Tick() < tick {
-		next := e.frames[min(after, len(e.frames)-1)]
-		err := e.aside(next.generation, next.disabled, world, func() error {
-			e.current.warm() // for the live code, which starts next
-			// What on_load did to the world was no part of the ticks that are wanted.
-			if e.stale {
-				if err := e.restore(world); err != nil {
-					return err
-				}
-			}
-			for e.world.Tick < tick {
-				if _, err := e.tick(e.loggedInput(e.world.Tick)); err != nil {
-					return err
-				}
-			}
-			reached, err := e.world.Snapshot()
-			if err == nil {
-				world.Release()
-				world = reached
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("cannot simulate up to tick %d again: %w", tick, err)
-		}
-	}
-	return e.travel(world)
-}
-
-// travel replaces the world with a snapshot of it.
-func (e *Engine) travel(to *store.Snapshot) error {
-	e.untaped = true
-	return e.replaceWorld(func() error { return e.restore(to) })
-}
-
-// aside starts a generation on a snapshot and lets work tick it, unseen and with a profile of its own. The live world
-// and the live code are then as they were.
-func (e *Engine) aside(g *generation, disabled map[string]bool, from *store.Snapshot, work func() error) (err error) {
-	if err := e.checkpoint(); err != nil {
+	if err := e.takeSafePoint(); err != nil || tick == e.world.Tick {
 		return err
 	}
-	e.shared.muted.Store(true)
-	defer e.shared.muted.Store(false)
-	c, err := e.start(context.Background(), g)
+	e.timeline.KeepPresent(e.present()) // so that seeking forward again finds the edits made here
+	route, err := e.timeline.Route(tick)
 	if err != nil {
 		return err
 	}
-	world, live, recorder, jumped := e.last.Retain(), e.generations, e.recorder, e.jumped
+	if route.Direct() {
+		return e.returnTo(route.From)
+	}
+	var reached *store.Snapshot
+	again := aside{generation: route.Next.Generation, disabled: route.Next.Disabled, from: route.From, read: e.timeline.File}
+	err = e.runAside(again, func(sim *simulation.Simulation) (err error) {
+		e.generations.Current.Warm() // for the live code, which starts next
+		// What on_load did to the world was no part of the ticks that are wanted.
+		if !again.generation.Schedule.OnLoad.Empty() {
+			if err := e.safe.Restore(route.From, again.generation); err != nil {
+				return err
+			}
+		}
+		reached, err = e.timeline.Follow(route, func(input *builtin.Input) error {
+			_, err := sim.Tick(input)
+			return err
+		})
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("tick %d cannot be reached by simulating it again: %w", tick, err)
+	}
+	return e.returnTo(reached)
+}
+
+// aside is a run that the user does not see, and that leaves no trace.
+type aside struct {
+	generation *generation.Generation
+	disabled   map[string]bool
+	from       *store.Snapshot
+	read       simulation.Reader
+}
+
+// runAside starts other code on a snapshot, and lets work tick it. The live world and the live code are then as they
+// were.
+func (e *Engine) runAside(a aside, work func(*simulation.Simulation) error) (err error) {
+	if err := e.takeSafePoint(); err != nil {
+		return err
+	}
+	e.events.muted.Store(true)
+	defer e.events.muted.Store(false)
+	code, err := simulation.Start(context.Background(), a.generation, e.world)
+	if err != nil {
+		return err
+	}
+	live, sim := e.safe.Last().Retain(), e.sim.Aside(a.disabled, a.read)
 	defer func() {
-		c.stop(true)
-		e.generations, e.jumped = live, jumped
-		e.setCode(live.code)
-		e.useRecorder(recorder)
-		err = errors.Join(err, e.restore(world))
-		world.Release()
+		sim.Stop()
+		err = errors.Join(err, e.safe.Restore(live, e.generations.Current))
+		live.Release()
 	}()
-	e.current, e.disabled = g, disabled
-	e.setCode(c)
-	if e.unseen == nil {
-		e.unseen = profiler.New(0)
-	}
-	e.unseen.Reset()
-	e.useRecorder(e.unseen)
-	if err := e.restore(from); err != nil {
+	if err := e.safe.Restore(a.from, a.generation); err != nil {
+		code.Stop(true)
 		return err
 	}
-	if err := e.begin(); err != nil {
+	if err := sim.Begin(code); err != nil {
 		return err
 	}
-	err = work()
+	err = work(sim)
 	// on_unload may have threads to join or files to close. Its changes, and any fault in it, go with this world.
-	if err == nil || errors.Is(err, ErrInterrupted) {
-		_, _ = e.runOutsideTick(c.Program.OnUnload)
+	if _, faulted := errors.AsType[*event.Fault](err); !faulted {
+		_ = sim.RunOutsideTick(a.generation.Schedule.OnUnload)
 	}
 	return err
 }

@@ -2,20 +2,28 @@ package engine
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/ecs/store"
-	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/engine/panics"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
-type scenes struct {
-	firstPath string // "" for an empty world
-	firstData []byte // until code has loaded it
-	touched   bool   // whether the user has changed the world before there was any code
-	quitting  bool
-	loads     int
+// firstScene is the scene that a run starts from. It is read at once, and decoded when there are types to read it by.
+type firstScene struct {
+	path       string // "" for an empty world
+	data       []byte // until code has loaded it
+	superseded bool   // whether the user has changed the world, which the scene must then not replace
+}
+
+// read leaves an empty scene after an error.
+func (f *firstScene) read(path string) (err error) {
+	f.path = path
+	f.data, err = readScene(path)
+	if err != nil {
+		f.path, f.data = "", []byte("{}")
+	}
+	return err
 }
 
 // sceneError is a first scene that cannot be loaded, which no fix to the code is waited for.
@@ -30,230 +38,117 @@ func readScene(path string) ([]byte, error) {
 	return textfile.Read(path, scenefile.MaxSize)
 }
 
-func (e *Engine) readFirstScene(path string) (err error) {
-	e.firstPath = path
-	if e.firstData, err = readScene(path); err == nil {
-		return nil
-	}
-	if err = e.report(err); !e.options.Editor {
-		return err
-	}
-	e.firstPath, e.firstData = "", []byte("{}")
-	return nil
+// sceneLoad is a scene that is to replace the world.
+type sceneLoad struct {
+	name string // for messages
+	data []byte
+
+	first   bool // it sets the seed, which any other scene keeps unless it has its own
+	restart bool // the tick goes back to 0
+	byGame  bool // gameplay code asked for it, as it will in a replay
 }
 
-// loadWithoutCode fills the world while the first build is broken, so that saving it loses nothing.
-func (e *Engine) loadWithoutCode() error {
-	if e.current != nil {
-		return nil
-	}
-	_, err := e.readInto(e.firstPath, e.firstData, true)
-	return e.badFirstScene(err)
+// decode checks all of a scene against the world's types, and leaves the world as it is. The caller releases it.
+func (l sceneLoad) decode(world *store.Store) (_ *scenefile.Scene, err error) {
+	defer panics.Catch("reading "+l.name, &err)
+	return scenefile.Decode(l.name, l.data, world)
 }
 
-// loadFirstScene fills the world once it has its first types.
-func (e *Engine) loadFirstScene() error {
-	if !e.touched {
-		notices, err := e.readInto(e.firstPath, e.firstData, true)
-		if err := e.badFirstScene(err); err != nil {
-			return err
-		}
-		e.tell(notices)
-	}
-	e.firstData = nil
-	if e.rollback {
-		return e.checkpoint()
-	}
-	e.forget()
-	return nil
-}
-
-func (e *Engine) badFirstScene(err error) error {
-	if err == nil {
-		return nil
-	}
-	if err = e.report(err); !e.options.Editor && !e.started {
-		return sceneError{err}
-	}
-	e.paused = true
-	if e.options.Editor {
-		e.firstPath = "" // so that a save cannot replace the file with an empty world
-	} else {
-		e.emit(&event.Log{Text: "The run is paused, with what could be read of the scene. Fix it, and enter `restart`."})
-	}
-	return nil
-}
-
-func (e *Engine) tell(notices []string) {
-	for _, notice := range notices {
-		e.emit(&event.Log{Text: notice})
-	}
-}
-
-// readInto replaces the world's contents with a scene, or leaves them as they were. The first scene sets the seed, which
-// any other keeps unless it has its own.
-func (e *Engine) readInto(path string, data []byte, first bool) ([]string, error) {
-	seed := e.world.Seed
-	if first {
+// put is the apply of a change that puts a decoded scene in place.
+func (e *Engine) put(scene *scenefile.Scene, l sceneLoad) (err error) {
+	defer panics.Catch("loading "+l.name, &err)
+	if l.first {
 		e.world.Seed = e.project.Seed
 	}
-	notices, err := scenefile.Load(path, data, e.world)
-	if err != nil {
-		e.world.Seed = seed
-		return nil, err
+	if err := scene.Put(e.world); err != nil {
+		return err
 	}
-	if first && e.options.Seed != nil {
+	if l.first && e.options.Seed != nil {
 		e.world.Seed = *e.options.Seed
 	}
-	e.stale = true
-	return notices, e.settle()
+	if l.restart {
+		e.world.Tick = 0
+	}
+	return e.sim.Settle()
 }
 
-// replaceWorld stops the code, has fill replace the world's contents, and starts the code afresh. If fill fails it must
-// leave the world as it was, and the code is not disturbed.
-func (e *Engine) replaceWorld(fill func() error) error {
-	if e.lost {
-		return ErrLost
-	}
-	if err := e.checkpoint(); err != nil {
-		return e.fail(err)
-	}
-	before := e.last.Retain()
-	defer before.Release()
-	err := fill()
-	if err == nil {
-		err = e.checkpoint()
-	}
-	if err != nil {
-		if e.world.Tick != before.Tick() || e.stale || e.last != before {
-			_ = e.report(e.restore(before))
-		}
-		return err
-	}
-	// on_unload is owed the world that it has been running on.
-	if e.code != nil && e.code.Program.OnUnload.To-e.code.Program.OnUnload.From > 1 {
-		after := e.last.Retain()
-		defer after.Release()
-		if err := e.restore(before); err != nil {
-			return err
-		}
-		_ = e.unload()
-		if err := e.restore(after); err != nil {
-			return err
-		}
-	}
-	e.stopCode()
-	e.fault, e.touched = nil, true
-	if e.trial != nil {
-		e.trial.edited = true
-	}
-	if e.current == nil {
+// loadFirstScene fills a world that has no code running. Only an engine that has yet to start gives up on a bad scene.
+func (e *Engine) loadFirstScene() error {
+	if e.first.superseded {
 		return nil
 	}
-	return e.restart()
+	l := sceneLoad{name: e.first.path, data: e.first.data, first: true}
+	scene, err := l.decode(e.world)
+	if err == nil {
+		defer scene.Release()
+		if e.generations.Current != nil { // with no code, all is dormant, and that is no news
+			e.events.log(scene.Notices...)
+		}
+		return e.put(scene, l)
+	}
+	err = e.events.report(err)
+	switch {
+	case e.options.Editor:
+		e.first.path = "" // so that a save cannot replace the file with an empty world
+	case e.pace.started:
+		e.events.log("The run is paused, with what could be read of the scene. Fix it, and enter `restart`.")
+	default:
+		return sceneError{err}
+	}
+	e.pace.paused = true
+	return nil
 }
 
-// load replaces the world with a scene file, or with an empty one for "".
-func (e *Engine) load(path string, first bool) error {
-	data, err := readScene(path)
+// load replaces the world with a scene. A bad one disturbs neither the world nor the code.
+func (e *Engine) load(l sceneLoad) error {
+	scene, err := l.decode(e.world)
 	if err != nil {
-		return e.report(err)
-	}
-	filled := false
-	err = e.replaceWorld(func() error {
-		notices, err := e.readInto(path, data, first)
-		if filled = err == nil; filled && first {
-			e.world.Tick = 0
-		}
-		e.tell(notices)
 		return err
-	})
-	if filled {
-		e.loads++
-		e.clearTimeline()
 	}
-	return e.report(err)
+	defer scene.Release()
+	return e.replaceWorld(change{repeated: l.byGame, apply: func() error {
+		if err := e.put(scene, l); err != nil {
+			return err
+		}
+		e.loads++
+		e.timeline.Clear()
+		e.events.log(scene.Notices...)
+		return nil
+	}})
 }
 
 // Load replaces the world with a scene file, or with an empty world for "". A bad scene changes nothing.
 func (e *Engine) Load(path string) error {
-	return e.do(func() error {
-		e.untaped = true
-		return e.load(path, false)
-	})
+	data, err := readScene(path)
+	if err != nil {
+		return e.events.report(err)
+	}
+	return e.do(func() error { return e.events.report(e.load(sceneLoad{name: path, data: data})) })
 }
 
 // Restart loads the first scene again, as its file is now, at tick 0.
 func (e *Engine) Restart() error {
 	return e.do(func() error {
-		e.untaped = true
-		return e.load(e.firstPath, true)
-	})
-}
-
-// Save writes the world to a scene file. After any failure the earlier file is whole.
-func (e *Engine) Save(path string) error {
-	return e.do(func() error {
-		if e.lost {
-			return ErrLost
+		data, err := readScene(e.first.path)
+		if err == nil {
+			err = e.load(sceneLoad{name: e.first.path, data: data, first: true, restart: true})
 		}
-		_, err := scenefile.Save(path, e.world)
-		return err
+		return e.events.report(err)
 	})
 }
 
-func (e *Engine) inProject(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(e.project.Dir, path)
-}
-
-// spawnPrefab adds a scene's entities to the world.
-func (e *Engine) spawnPrefab(path string) ([]store.Entity, error) {
-	data, err := textfile.Read(e.inProject(path), scenefile.MaxSize)
+// Save writes the world to a scene file. The game waits only for a snapshot, which is encoded on the caller's goroutine.
+// After any failure the earlier file is whole.
+func (e *Engine) Save(path string) (err error) {
+	snap, err := e.Bookmark()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return scenefile.Spawn(e.inProject(path), data, e.world)
-}
-
-// spawnPrefabs carries out the spawn_scene requests, and returns the others.
-func (e *Engine) spawnPrefabs() []store.Request {
-	var later []store.Request
-	for _, request := range e.world.TakeRequests() {
-		if request.Op != store.OpSpawnScene {
-			later = append(later, request)
-		} else if _, err := e.spawnPrefab(request.Path); err != nil {
-			_ = e.report(fmt.Errorf("spawn_scene: %w", err))
-		}
+	defer snap.Release()
+	defer panics.Catch("saving "+path, &err)
+	kept, err := scenefile.Save(path, snap)
+	if kept != "" {
+		e.events.log(fmt.Sprintf("%s had comments, which a save does not keep. A copy of it is in %s.", path, kept))
 	}
-	return later
-}
-
-// carryOut does what a complete tick asked for last: quit, or load a scene. A scene that cannot be loaded is reported,
-// and the run goes on.
-func (e *Engine) carryOut(requests []store.Request) error {
-	scene := ""
-	for _, request := range requests {
-		if request.Op == store.OpLoadScene {
-			scene = e.inProject(request.Path)
-			continue
-		}
-		e.paused, e.stepsLeft = true, min(e.stepsLeft, 1)
-		if e.options.Editor {
-			e.emit(&event.Log{Text: "The game asked to quit, and is paused."})
-		} else if !e.quitting {
-			e.quitting = true
-			close(e.quit)
-		}
-	}
-	if scene != "" {
-		if err := e.load(scene, false); err != nil {
-			if _, faulted := asFault(err); faulted {
-				return err
-			}
-		}
-	}
-	return nil
+	return err
 }

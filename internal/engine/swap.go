@@ -1,230 +1,163 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/generation"
+	"github.com/molt-engine/molt/internal/engine/panics"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
+	"github.com/molt-engine/molt/internal/engine/simulation"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
-// trial is a generation that has yet to complete a tick, and the way back to the one before.
-type trial struct {
-	previous *generation
-	earlier  *generation     // the one before that
-	world    *store.Snapshot // before the reload; nil if in-process code changed no layout
-	fault    *event.Fault    // that had stopped the previous generation
-	edited   bool            // whether the world has changed since in a way that must not be lost
-	outer    *trial          // if the previous generation was on trial too
-}
-
-// end releases the ways back, and returns nil.
-func (t *trial) end() *trial {
-	for ; t != nil; t = t.outer {
-		t.world.Release()
-	}
-	return nil
-}
-
-func (e *Engine) beginTrial(g *generation) {
-	t := &trial{previous: e.current, earlier: e.previous, fault: e.fault, outer: e.trial}
-	if e.rollback || !e.world.Fits(g.schedule.Catalog) {
-		if err := e.checkpoint(); err != nil {
-			_ = e.fail(err)
-			t.previous, t.outer = e.current, e.trial
-		}
-		if e.last != nil {
-			t.world = e.last.Retain()
-		}
-	}
-	// Reloads made while paused pile up, and only the latest few are worth going back through.
-	const deepest = 4
-	for depth, inner := 1, t; inner != nil; depth, inner = depth+1, inner.outer {
-		if depth == deepest {
-			inner.outer = inner.outer.end()
-		}
-	}
-	e.trial = t
-}
-
 // swap replaces the running code between two ticks. If that fails, all is as it was.
-func (e *Engine) swap(c *code, saved time.Time) error {
-	if e.lost {
-		c.stop(false)
-		return ErrLost
+func (e *Engine) swap(code *simulation.Code, saved time.Time) error {
+	g, start := code.Generation, profiler.Now()
+	if e.generations.Current == nil || e.safe.EachTick() || !e.world.Fits(g.Schedule.Catalog) {
+		_ = e.takeSafePoint() // after a fault there, the world has gone back, and the reload goes on from that
 	}
-	g, start := c.generation, profiler.Now()
-	if e.current != nil {
-		e.beginTrial(g)
-	} else if e.touched {
-		_ = e.report(e.checkpoint()) // edits made with no code must outlast a first migration that fails
+	old := e.generations.Current
+	if old != nil {
+		e.safe.BeginTrial(safepoint.Trial{Current: old, Previous: e.generations.Previous, Fault: e.fault})
 	}
-	old := e.current
-	e.retire()
-	e.keep(g)
-	e.setCode(c)
-	e.current, e.project, e.fault, e.stale = g, g.project, nil, true
-	e.recorder.SetGeneration(g.number)
-	e.recorder.SetBudget(e.period())
+	_ = e.unload() // a fault there has been reported and undone
+	if e.safe.Lost() || e.pace.stopped {
+		code.Stop(false)
+		return cmp.Or(e.safe.Take(), ErrClosed)
+	}
+	e.sim.Retire()
+	if e.options.InProcess {
+		e.sim.FinishStart() // the old scratch values must end before their successors begin
+	}
+	e.generations.Activate(g)
+	e.useProject(g.Project)
+	e.fault = nil
+	profile := e.sim.Profile
+	profile.SetGeneration(g.Number)
 
 	migrating := profiler.Now()
-	report, err := e.world.Migrate(g.schedule.Catalog)
+	var report store.Report
+	err := e.change(change{kind: ofCode, repeated: true, apply: func() (err error) {
+		report, err = e.migrate(g, old == nil)
+		return err
+	}})
 	migrated := profiler.Now()
-	if old == nil && err == nil {
-		report, err = store.Report{}, e.loadFirstScene()
-	}
 	if err != nil {
-		return e.abandon(g, err)
+		code.Stop(true)
+		return e.fail(whileMigrating, err)
 	}
-	if err := e.begin(); err != nil {
-		return e.refuse(g, e.failToStart(err))
+	if err := e.beginCode(code); err != nil {
+		e.generations.Refuse(g, err)
+		return err
 	}
 	end := profiler.Now()
 
-	e.recorder.Record(e.rows.reload, start, migrating, 0, 0)
-	e.recorder.Record(e.rows.migration, migrating, migrated, 0, 0)
-	e.recorder.Mark(profiler.Reload, fmt.Sprint("generation ", g.number), e.world.Tick)
-	if e.previous = old; g == e.refused {
-		e.refused = nil
-	}
-	e.emit(&event.Reload{
-		Modules: g.changedSince(old), Generation: g.number, Tick: e.world.Tick,
+	profile.Record(e.sim.Rows.Reload, start, migrating, 0, 0)
+	profile.Record(e.sim.Rows.Migration, migrating, migrated, 0, 0)
+	profile.Mark(profiler.Reload, fmt.Sprint("generation ", g.Number), e.world.Tick)
+	e.events.emit(&event.Reload{
+		Modules: g.ChangedSince(old), Generation: g.Number, Tick: e.world.Tick,
 		LatencyMs: milliseconds(time.Since(saved)), PauseMs: milliseconds(time.Duration(end - start)),
-		BytesMoved: report.BytesMoved, Changes: append([]string{}, slices.Concat(report.Changes, g.changesSince(old))...),
+		BytesMoved: report.BytesMoved, Changes: append([]string{}, slices.Concat(report.Changes, g.NotesSince(old))...),
 	})
+	e.events.log(g.Schedule.DeadFilters(e.world)...)
 	// The user is waiting to see the new code, so its first tick does not wait for the clock.
-	if e.due = time.Now(); !e.running() && e.stepsLeft == 0 {
-		e.tidyAfterReload()
+	e.pace.due = time.Now()
+	if !e.activity().ticks() {
+		e.finishStart()
 	}
 	return nil
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
 
-// abandon gives up a generation that the world could not be made to fit.
-func (e *Engine) abandon(g *generation, err error) error {
-	if e.trial != nil {
-		return e.takeBack(&event.Rejected{Module: g.firstChanged(e.trial.previous), Reason: err.Error()})
+// migrate makes the world fit a generation. The first one also fills it, now that there are types to read the scene by.
+func (e *Engine) migrate(g *generation.Generation, first bool) (report store.Report, err error) {
+	defer panics.Catch("migrating the world", &err)
+	report, err = e.world.Migrate(g.Schedule.Catalog)
+	if err != nil || !first {
+		return report, err
 	}
-	e.stopCode()
-	if e.current = nil; e.last != nil {
-		_ = e.report(e.restore(e.last))
-	}
-	return e.report(err)
-}
-
-func (g *generation) firstChanged(old *generation) string {
-	return slices.Concat(g.changedSince(old), g.modules, []string{""})[0]
-}
-
-// retire runs the old code's on_unload, and sets it aside. Stopping a runner takes longer than the whole swap.
-func (e *Engine) retire() {
-	e.tidyAfterReload()
-	if e.code == nil {
-		return
-	}
-	ran, err := e.runOutsideTick(e.code.Program.OnUnload)
-	if e.untaped = e.untaped || ran; err != nil {
-		_ = e.failToStop(err)
-		return
-	}
-	e.collectSamples()
-	e.retired = e.code
-	e.setCode(nil)
-	if e.options.InProcess {
-		e.tidyAfterReload() // its scratch values must end before their successors begin
-	}
-}
-
-// tidyAfterReload does what a reload puts off until its first tick is done.
-func (e *Engine) tidyAfterReload() {
-	if e.retired != nil {
-		e.retired.stop(false)
-		e.retired = nil
-	}
-	if e.cold && e.code != nil {
-		if e.cold = false; e.options.Live || e.options.Watch {
-			e.current.warm()
-		}
-		if !e.rollback && e.trial == nil {
-			e.forget()
-		}
-	}
-}
-
-// begin starts the code on the world, with its on_load.
-func (e *Engine) begin() error {
-	e.cold, e.jumped = true, true
-	if err := e.code.begin(); err != nil {
-		return err
-	}
-	ran, err := e.runOutsideTick(e.code.Program.OnLoad)
-	e.untaped = e.untaped || ran // a replay does not reload, so it cannot do the same
-	return err
-}
-
-// restart starts the current generation afresh on the world as it is.
-func (e *Engine) restart() error {
-	c, err := e.start(context.Background(), e.current)
-	if err != nil {
-		err = e.notStarted(err)
-		if e.fault, _ = asFault(err); e.fault == nil {
-			e.fault = builtInFault("molt::reload", err)
-		}
-		return err
-	}
-	e.setCode(c)
-	if e.rollback {
-		err = e.checkpoint()
-	}
+	err = e.loadFirstScene()
 	if err == nil {
-		err = e.begin()
+		e.first.data = nil
 	}
+	if err == nil && e.safe.EachTick() {
+		err = e.safe.Take()
+	}
+	return store.Report{}, err
+}
+
+// beginCode gives code to the simulation, which runs its on_load.
+func (e *Engine) beginCode(code *simulation.Code) error {
+	// A replay does not reload, so it cannot repeat an on_load.
+	repeated := code.Generation.Schedule.OnLoad.Empty()
+	err := e.change(change{kind: ofCode, repeated: repeated, apply: func() error { return e.sim.Begin(code) }})
 	if err != nil {
-		return e.failToStart(err)
+		return e.fail(whileStarting, err)
 	}
-	e.tidyAfterReload()
 	return nil
 }
 
-// unload ends the code in good order. The error is a fault of its on_unload, which has been undone.
+// finishStart does what a start of the code puts off until its first tick is done.
+func (e *Engine) finishStart() {
+	if !e.sim.FinishStart() {
+		return
+	}
+	if e.options.Live || e.options.Watch {
+		e.generations.Current.Warm()
+	}
+	e.safe.Trim()
+}
+
+// restartCode starts the current generation afresh, on the world as it is.
+func (e *Engine) restartCode() error {
+	if e.pace.stopped {
+		return ErrClosed
+	}
+	if e.safe.EachTick() {
+		if err := e.safe.Take(); err != nil {
+			return e.fail(whileStarting, err)
+		}
+	}
+	g := e.generations.Current
+	code, err := simulation.Start(context.Background(), g, e.world)
+	if err != nil {
+		e.fault = simulation.BuiltInFault("molt::reload", err)
+		if fault, faulted := errors.AsType[*event.Fault](err); faulted {
+			e.fault = fault
+		}
+		return e.fail(whileLoading, err)
+	}
+	if err := e.beginCode(code); err != nil {
+		return err
+	}
+	e.finishStart()
+	return nil
+}
+
+// unload runs the code's on_unload. The error is a fault there, which has been undone, and has stopped the code.
 func (e *Engine) unload() error {
-	e.tidyAfterReload()
-	if e.code == nil {
+	if !e.sim.HasCode() || e.generations.Current.Schedule.OnUnload.Empty() {
 		return nil
 	}
-	steps := e.code.Program.OnUnload
 	var err error
-	if e.rollback && steps.To-steps.From > 1 {
-		err = e.checkpoint()
+	if e.safe.EachTick() {
+		err = e.safe.Take()
 	}
 	if err == nil {
-		_, err = e.runOutsideTick(steps)
+		steps := e.generations.Current.Schedule.OnUnload
+		err = e.change(change{kind: ofCode, apply: func() error { return e.sim.RunOutsideTick(steps) }})
 	}
 	if err != nil {
-		return e.failToStop(err)
+		return e.fail(whileStopping, err)
 	}
-	e.stopCode()
 	return nil
-}
-
-// stopCode ends the code at once. Nothing of it can touch the world afterwards.
-func (e *Engine) stopCode() {
-	if e.retired != nil {
-		e.retired.stop(true)
-		e.retired = nil
-	}
-	if c := e.code; c != nil {
-		e.collectSamples()
-		e.setCode(nil)
-		c.stop(true)
-	}
-}
-
-func (e *Engine) setCode(c *code) {
-	e.code = c
-	e.shared.setCode(c)
 }

@@ -1,180 +1,149 @@
 package engine
 
 import (
+	"errors"
 	"time"
 
-	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/recording"
+	"github.com/molt-engine/molt/internal/engine/simulation"
+	"github.com/molt-engine/molt/internal/engine/timeline"
+	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/systems/profiler"
-	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
-// engineRows are the profile's rows for the engine's own work.
-type engineRows struct {
-	commands, snapshot, transforms, waiting, migration, reload profiler.Row
-}
-
-func (e *Engine) useRecorder(r *profiler.Recorder) {
-	e.recorder = r
-	e.rows = engineRows{
-		commands: r.Row("molt::commands"), snapshot: r.Row("molt::snapshot"), transforms: r.Row("molt::transforms"),
-		waiting: r.Row("molt::waiting"), migration: r.Row("molt::migration"), reload: r.Row("molt::reload"),
-	}
-}
-
-// advance runs the next tick of the live world, and recovers if it faults.
+// advance takes the run one step on: round a loop, along a recording, or by a tick.
 func (e *Engine) advance() error {
-	if err := e.beforeTick(); err != nil {
-		return err
+	if start := e.timeline.LoopDue(); start != nil {
+		return e.returnTo(start)
 	}
+	if e.player != nil {
+		return e.replayStep()
+	}
+	return e.tick()
+}
+
+// tick runs the next tick of the live world, and tells each part of it.
+func (e *Engine) tick() error {
 	if err := e.prepareToRun(); err != nil {
 		return err
 	}
-	input := e.nextInput()
-	e.noteStart()
-	e.tapeWorld()
-	start := profiler.Now()
-	e.recorder.BeginTick(e.world.Tick, start)
-	later, err := e.tick(input)
-	if err == nil && e.rollback {
-		before := profiler.Now()
-		err = e.checkpoint()
-		e.recorder.Record(e.rows.snapshot, before, profiler.Now(), 0, 0)
-	}
-	if err != nil {
-		return e.fail(err)
-	}
-	end := profiler.Now()
-	e.recorder.EndTick(end)
-	e.spent += time.Duration(end - start)
-	e.fault, e.trial = nil, e.trial.end()
-	e.tidyAfterReload()
-	e.noteTick(input, time.Duration(end-start))
-	if err := e.carryOut(later); err != nil {
-		return err
-	}
-	return e.tapeTick(input)
-}
-
-// beforeTick goes round a loop, or makes the edits that a recording has here.
-func (e *Engine) beforeTick() error {
-	if e.loopStart != nil && e.world.Tick >= e.loopEnd {
-		return e.travel(e.loopStart)
-	}
-	return e.replayEdits()
-}
-
-// prepareToRun makes sure that there is code, and a world to go back to.
-func (e *Engine) prepareToRun() error {
-	switch {
-	case e.lost:
-		return ErrLost
-	case e.current == nil:
-		return ErrNoCode
-	case e.code == nil:
-		if err := e.restart(); err != nil {
+	// A fault in a generation's first tick goes back to before the reload, so what that migrated need not be copied.
+	if e.safe.EachTick() && !e.safe.OnTrial() {
+		if err := e.takeSafePoint(); err != nil {
 			return err
 		}
 	}
-	// A fault in a generation's first tick goes back to before the reload, so what that migrated need not be copied.
-	if e.rollback && (e.trial == nil || e.trial.edited) {
-		if err := e.checkpoint(); err != nil {
-			return e.fail(err)
-		}
+	input := nextInput(e.player, e.timeline, e.board)
+	e.timeline.BeforeTick(e.present())
+	e.recorder.BeforeTick(input)
+
+	profile, start := e.sim.Profile, profiler.Now()
+	profile.BeginTick(e.world.Tick, start)
+	e.safe.Changed()
+	requests, err := e.sim.Tick(input)
+	if err == nil && e.safe.EachTick() {
+		before := profiler.Now()
+		err = e.safe.Take()
+		profile.Record(e.sim.Rows.Snapshot, before, profiler.Now(), 0, 0)
+	}
+	if err != nil {
+		return e.fail(whileRunning, err)
+	}
+	end := profiler.Now()
+	profile.EndTick(end)
+
+	frame := e.present()
+	frame.Cost = time.Duration(end - start)
+	e.pace.spent += frame.Cost
+	e.fault = nil
+	e.safe.EndTrials()
+	e.finishStart()
+	e.timeline.AfterTick(frame, input)
+	if err := e.handleRequests(requests); err != nil {
+		return err
+	}
+	if e.recorder.AfterTick() != nil {
+		e.Notify(e.recorder.Stop())
 	}
 	return nil
 }
 
-// tick runs the current code for one tick, with no thought of time or faults. It returns the requests that are still to
-// be carried out.
-func (e *Engine) tick(input *builtin.Input) ([]store.Request, error) {
-	e.stale = true
-	e.shared.tick.Store(e.world.Tick)
-	c := e.code
-	c.bind()
-	if c.input != nil && input != nil {
-		if held := arena.Cast[builtin.Input](c.input.Read()); held[0] != *input {
-			c.input.Write()
-			held[0] = *input
-		}
-	}
-	if c.drawing != nil {
-		c.drawing.Truncate(0)
-	}
-	steps := c.Program.Tick
-	if e.world.Tick == 0 {
-		steps.From = c.Program.Startup.From
-	}
-	if err := c.run(steps); err != nil {
-		return nil, err
-	}
-	if c.input != nil {
-		held := &arena.Cast[builtin.Input](c.input.Read())[0]
-		before := *held
-		if held.Consume(); *held != before {
-			c.input.Write()
-		}
-	}
-	if err := c.Program.EndTick(); err != nil {
-		return nil, err
-	}
-	later := e.spawnPrefabs()
-	if err := e.settle(); err != nil {
-		return nil, err
-	}
-	e.world.Tick++
-	return later, nil
+// present is the safe point as a frame of the timeline.
+func (e *Engine) present() timeline.Frame {
+	return timeline.Frame{World: e.safe.Last(), Generation: e.generations.Current, Disabled: e.sim.Disabled()}
 }
 
-// settle brings all that is derived from the world up to date.
-func (e *Engine) settle() error {
-	if !e.hierarchy.Idle() {
-		start := profiler.Now()
-		if err := e.hierarchy.Update(); err != nil {
-			return builtInFault("molt::transforms", err)
+// prepareToRun makes sure that there is code.
+func (e *Engine) prepareToRun() error {
+	switch {
+	case e.safe.Lost():
+		return ErrLost
+	case e.generations.Current == nil:
+		return ErrNoCode
+	case !e.sim.HasCode():
+		return e.restartCode()
+	default:
+		return nil
+	}
+}
+
+// nextInput returns the input for the next tick: a recording's, the timeline's after a rewind, or the window's. It is
+// nil if nothing supplies any.
+func nextInput(player *recording.Player, past *timeline.Timeline, window *board) *builtin.Input {
+	live := window.takeInput()
+	logged, known := past.Input()
+	switch {
+	case player != nil:
+		return player.Input()
+	case known:
+		return logged
+	default:
+		return live
+	}
+}
+
+// readForGame reads a prefab or a scene that gameplay code names. Its contents are input, as the keys are.
+func (e *Engine) readForGame(path string) (data []byte, err error) {
+	fromDisk := func(path string) ([]byte, error) { return readScene(simulation.InProject(e.project.Dir, path)) }
+	if e.player != nil {
+		data, err = e.player.File(path, fromDisk)
+	} else {
+		data, err = fromDisk(path)
+	}
+	e.timeline.NoteFile(path, data, err)
+	e.recorder.NoteFile(path, data, err)
+	return data, err
+}
+
+// handleRequests does what a complete tick or action asked for last: quit, or load a scene. A scene that cannot be
+// loaded is reported, and the run goes on.
+func (e *Engine) handleRequests(requests []store.Request) error {
+	scene := ""
+	for _, request := range requests {
+		if request.Op == store.OpLoadScene {
+			scene = request.Path
+			continue
 		}
-		e.recorder.Record(e.rows.transforms, start, profiler.Now(), 0, 0)
+		e.pace.pauseAfterTick()
+		if e.options.Editor {
+			e.events.log("The game asked to quit, and is paused.")
+		} else if !e.pace.quitting {
+			e.pace.quitting = true
+			close(e.quit)
+		}
 	}
-	return e.world.Settle()
-}
-
-// runOutsideTick runs steps such as an action or on_load, and reports whether there were any. Requests to load or quit
-// wait for the end of the next tick.
-func (e *Engine) runOutsideTick(steps schedule.Range) (bool, error) {
-	if steps.To-steps.From == 1 {
-		return false, nil
+	if scene == "" {
+		return nil
 	}
-	e.stale = true
-	e.shared.tick.Store(e.world.Tick)
-	e.code.bind()
-	if err := e.code.run(steps); err != nil {
-		return true, err
-	}
-	e.world.PutRequests(e.spawnPrefabs())
-	return true, e.settle()
-}
-
-// idle runs the editor-only systems once, while the game stands still.
-func (e *Engine) idle() {
-	if e.prepareToRun() != nil {
-		return
-	}
-	c := e.code
-	c.bind()
-	c.switchSystems(true)
-	if c.drawing != nil {
-		c.drawing.Truncate(0)
-	}
-	_, err := e.runOutsideTick(c.Program.Tick)
+	data, err := e.readForGame(scene)
 	if err == nil {
-		err = c.Program.EndTick()
+		err = e.load(sceneLoad{name: simulation.InProject(e.project.Dir, scene), data: data, byGame: true})
 	}
-	c.switchSystems(false)
-	if err != nil {
-		_ = e.fail(err)
-		return
+	err = e.events.report(err)
+	if _, faulted := errors.AsType[*event.Fault](err); faulted {
+		return err
 	}
-	e.noteEdit()
-	e.untaped = true
+	return nil
 }

@@ -1,16 +1,11 @@
 package engine
 
 import (
-	"context"
-	"errors"
-	"sync"
-	"sync/atomic"
-
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/recording"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/registry/builtin"
-	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 )
 
@@ -34,120 +29,40 @@ type View struct {
 	Diagnostics []event.Diagnostic // of the builds that failed, while that is the Problem
 }
 
-// shared is the state that other goroutines use without waiting for the engine's.
-type shared struct {
-	tick        atomic.Uint64 // that is running
-	interrupted atomic.Bool
-	hasInput    atomic.Bool
-	muted       atomic.Bool // while ticks are simulated that the user has seen already, or will never see
-
-	lock                  sync.Mutex
-	view                  View
-	building              bool
-	problem               error
-	takenBack             bool
-	failures, diagnostics []event.Diagnostic // of the attempt under way, and of the last
-	input                 builtin.Input
-	instances             []language.Instance
+// Timeline is the span of ticks that Seek can reach.
+type Timeline struct {
+	First, Last      uint64
+	LoopFrom, LoopTo uint64 // both 0 unless it is looping
 }
 
 // View returns the latest state at once, even while gameplay code hangs. It needs Options.Viewed.
-func (e *Engine) View() View {
-	s := &e.shared
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	view := s.view
-	if view.Building, view.Problem, view.Diagnostics = s.building, s.problem, s.diagnostics; view.World != nil {
-		view.World.Retain()
-	}
-	return view
-}
+func (e *Engine) View() View { return e.board.read() }
 
+// publish brings View up to date.
 func (e *Engine) publish() {
 	if !e.options.Viewed {
 		return
 	}
 	// While a new generation is about to tick, copying what it migrated would only delay that.
-	if aboutToTick := e.running() || e.stepsLeft > 0; !aboutToTick || e.last == nil {
-		if err := e.checkpoint(); err != nil {
-			_ = e.fail(err)
-		}
+	if !e.activity().ticks() || e.safe.Last() == nil {
+		_ = e.takeSafePoint()
 	}
 	view := View{
-		Project: e.project, Scene: e.firstPath, Loads: e.loads, Paused: e.paused, Fault: e.fault, Disabled: e.disabled, Timeline: e.timelineNow(),
+		Project: e.project, Scene: e.first.path, Loads: e.loads, Paused: e.pace.paused, Fault: e.fault,
+		Disabled: e.sim.Disabled(), Timeline: Timeline(e.timeline.Span()),
 	}
-	if e.current != nil {
-		view.Generation, view.Schedule, view.Recent = e.current.number, e.current.schedule, e.keptNumbers
+	if g := e.generations.Current; g != nil {
+		view.Generation, view.Schedule, view.Recent = g.Number, g.Schedule, e.generations.Recent()
 	}
-	if e.last != nil {
-		view.World = e.last.Retain()
+	if last := e.safe.Last(); last != nil {
+		view.World = last.Retain()
 	}
-	e.shared.lock.Lock()
-	view, e.shared.view = e.shared.view, view
-	e.shared.lock.Unlock()
-	view.World.Release()
+	e.board.post(view)
 }
 
 // SetInput gives the next tick the state of the keyboard and mouse. It does not wait, and a press is not lost if it is
 // called again before that tick.
-func (e *Engine) SetInput(input builtin.Input) {
-	e.shared.lock.Lock()
-	defer e.shared.lock.Unlock()
-	e.shared.input.Merge(input)
-	e.shared.hasInput.Store(true)
-}
-
-// takeInput reports false if nothing supplies any.
-func (s *shared) takeInput(into *builtin.Input) bool {
-	if !s.hasInput.Load() {
-		return false
-	}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	*into = s.input
-	s.input.Consume()
-	return true
-}
-
-func (s *shared) setBuilding(building bool, problem error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.building = building; !building && !errors.Is(problem, context.Canceled) && (problem != nil || !s.takenBack) {
-		s.problem, s.diagnostics = problem, s.failures
-	}
-	s.takenBack, s.failures = false, nil
-}
-
-func (s *shared) noteBuild(build *event.Build) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if !build.OK {
-		s.failures = append(s.failures, build.Diagnostics...)
-	}
-}
-
-// setProblem is for a generation that is taken back, which may be before its attempt has returned.
-func (s *shared) setProblem(problem error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	s.problem, s.takenBack = problem, s.building
-}
-
-func (s *shared) setCode(c *code) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.instances = nil; c != nil {
-		s.instances = c.instances
-	}
-}
-
-func (s *shared) abort() {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	for _, instance := range s.instances {
-		instance.Abort()
-	}
-}
+func (e *Engine) SetInput(input builtin.Input) { e.board.giveInput(input) }
 
 // Status is the state of the run.
 type Status struct {
@@ -163,11 +78,11 @@ type Status struct {
 func (e *Engine) Status() (Status, error) {
 	return ask(e, func() (Status, error) {
 		status := Status{
-			Tick: e.world.Tick, Paused: e.paused || e.fault != nil, Entities: e.world.Len(),
-			Hash: e.hashText(), Seconds: e.spent.Seconds(),
+			Tick: e.world.Tick, Paused: e.pace.paused || e.fault != nil, Entities: e.world.Len(),
+			Hash: recording.HashText(e.world), Seconds: e.pace.spent.Seconds(),
 		}
-		if e.current != nil {
-			status.Generation = e.current.number
+		if e.generations.Current != nil {
+			status.Generation = e.generations.Current.Number
 		}
 		return status, nil
 	})
@@ -176,9 +91,9 @@ func (e *Engine) Status() (Status, error) {
 // Schedule returns the order of the running code.
 func (e *Engine) Schedule() (*schedule.Schedule, error) {
 	return ask(e, func() (*schedule.Schedule, error) {
-		if e.current == nil {
+		if e.generations.Current == nil {
 			return nil, ErrNoCode
 		}
-		return e.current.schedule, nil
+		return e.generations.Current.Schedule, nil
 	})
 }

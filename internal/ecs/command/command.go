@@ -5,6 +5,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
@@ -99,10 +100,21 @@ func Entity(world *store.Store, id string) (store.Entity, error) {
 // splitPath returns the type that a path starts with, and the rest.
 func splitPath(world *store.Store, path string) (store.ComponentID, string, error) {
 	name, fields, _ := strings.Cut(path, ".")
+	id, err := Type(world, name)
+	return id, fields, err
+}
+
+// Type finds a type by its name, which may lack the namespace if only one type fits and no dormant data has that name.
+func Type(world *store.Store, name string) (store.ComponentID, error) {
 	if id, known := world.Component(name); known {
-		return id, fields, nil
+		return id, nil
 	}
-	return 0, "", fmt.Errorf("there is no type named %q.%s", name, suggest.Hint(name, world.TypeNames()))
+	if _, dormant := world.DormantResources()[name]; dormant || slices.Contains(world.DormantTypes(), name) {
+		return 0, fmt.Errorf("there is no type named %q.%s", name, suggest.Hint(name, world.TypeNames()))
+	}
+	full, err := Resolve("type", name, world.TypeNames())
+	id, _ := world.Component(full)
+	return id, err
 }
 
 func resource(world *store.Store, t *schema.Type) (*store.Cell, error) {
@@ -122,7 +134,8 @@ func Get(world *store.Store, subject, path string) ([]byte, error) {
 	id := subject
 	if path == "" {
 		if _, _, noType := splitPath(world, subject); noType != nil {
-			if suggest.Nearest(subject, world.TypeNames()) != "" {
+			name, _, _ := strings.Cut(subject, ".")
+			if len(inNamespaces(name, world.TypeNames())) > 0 || suggest.Nearest(subject, world.TypeNames()) != "" {
 				err = noType
 			}
 			return nil, err
@@ -170,8 +183,12 @@ func find(world *store.Store, id, path string, write bool) (*schema.Type, []byte
 
 var errDerived = errors.New("molt::WorldTransform is computed by the engine. Change molt::Transform instead")
 
+func isDerived(world *store.Store, id store.ComponentID) bool {
+	return world.Type(id).Name == builtin.WorldTransformType.Name
+}
+
 func (c Command) set(world *store.Store) error {
-	if strings.HasPrefix(c.Name, builtin.WorldTransformType.Name) {
+	if id, _, err := splitPath(world, c.Name); err == nil && isDerived(world, id) {
 		return errDerived
 	}
 	t, value, err := find(world, c.ID, c.Name, true)
@@ -199,7 +216,7 @@ func (c Command) addOrRemove(world *store.Store) error {
 		return err
 	case fields != "":
 		return fmt.Errorf("%s takes a type, and %s is a field", c.Verb, c.Name)
-	case c.Name == builtin.WorldTransformType.Name:
+	case isDerived(world, id):
 		return errDerived
 	case c.Verb == Remove && !has:
 		return fmt.Errorf("%s has no %s", c.ID, c.Name)

@@ -8,14 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // Version is the format that this engine writes, and the newest that it reads.
-const Version = 1
+const Version = 2
 
 // Header is a recording's first line.
 type Header struct {
@@ -23,13 +23,15 @@ type Header struct {
 	TickRate float64 `json:"tick_rate"`
 }
 
-// Entry is any later line. It has one thing besides Step.
+// Entry is any later line. It has one thing besides Step, but for a Fault, which may have a Command.
 type Entry struct {
 	Step int `json:"step"` // how many ticks the recording had run by then
 
 	World   *World           `json:"world,omitempty"` // the first entry, and whatever replaced the world later
 	Command *command.Command `json:"command,omitempty"`
 	Input   *Input           `json:"input,omitempty"` // for this tick and those after it
+	File    *File            `json:"file,omitempty"`  // the same
+	Fault   string           `json:"fault,omitempty"` // of the command, or else of this tick, which was then undone
 	Hash    string           `json:"hash,omitempty"`  // of the world after the tick before
 	End     bool             `json:"end,omitempty"`
 }
@@ -39,6 +41,13 @@ type World struct {
 	Seed     uint64          `json:"seed"`
 	Disabled []string        `json:"disabled,omitempty"`
 	Scene    json.RawMessage `json:"scene"`
+}
+
+// File is what reading a prefab or a scene gave gameplay code.
+type File struct {
+	Path  string `json:"path"` // as the code gave it
+	Text  string `json:"text,omitempty"`
+	Error string `json:"error,omitempty"`
 }
 
 // Input is builtin.Input, with keys by name.
@@ -90,24 +99,26 @@ func (in *Input) Decode() (out builtin.Input, err error) {
 
 // Writer appends to a recording. Its first error sticks, and Close returns it.
 type Writer struct {
-	file    *os.File
+	file    io.Closer
 	buffer  *bufio.Writer
 	encoder *json.Encoder
 	err     error
 }
 
-// Create starts a recording.
-func Create(path string, tickRate float64) (*Writer, error) {
-	file, err := os.Create(path)
+// Create prepares a recording. An earlier one stays as it is until something is written.
+func Create(path string) (*Writer, error) {
+	file, err := files.Output{Path: path, Kind: files.Recording, Pipe: true}.Stream()
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
 	w := &Writer{file: file, buffer: bufio.NewWriter(file)}
 	w.encoder = json.NewEncoder(w.buffer)
 	w.encoder.SetEscapeHTML(false)
-	w.err = w.encoder.Encode(Header{Version, tickRate})
 	return w, nil
 }
+
+// WriteHeader comes first.
+func (w *Writer) WriteHeader(header Header) { w.err = w.encoder.Encode(header) }
 
 // Write adds an entry.
 func (w *Writer) Write(entry Entry) {

@@ -23,10 +23,11 @@ func TestFormat1IsReadWholeAndWrittenBackTheSame(t *testing.T) {
 		t.Fatalf("got %+v, %v", r, err)
 	}
 	path := filepath.Join(t.TempDir(), "b.rec")
-	w, err := Create(path, r.TickRate)
+	w, err := Create(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	w.WriteHeader(r.Header)
 	for _, entry := range r.Entries {
 		if entry.Input != nil {
 			input, _ := entry.Input.Decode()
@@ -54,7 +55,7 @@ func TestRecordingCutAnywhereAfterItsSceneIsReadAsFarAsItGoes(t *testing.T) {
 
 func TestBadRecordingsAreRefusedWithThePlace(t *testing.T) {
 	for _, c := range [][3]string{
-		{`"molt_recording":1`, `"molt_recording":2`, "format 2"},
+		{`"molt_recording":1`, `"molt_recording":3`, "format 3"},
 		{`"molt_recording"`, `"molt"`, "not a Molt recording"},
 		{`"down":["space"]`, `"down":["spice"]`, `a.rec:3: there is no key named "spice"`},
 		{`{"step":2,"hash"`, `{"step":0,"hash"`, "a.rec:6: step 0 comes after step 1"},

@@ -128,6 +128,9 @@ func (s *Schedule) findLevels() {
 				step.Level, step.WaitsFor, step.Because = earlier.Level+1, earlier, why
 			}
 		}
+		if step.WritesWhatItWatches {
+			start = i + 1
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ type Binding struct {
 	Query *store.Query // nil unless it runs for each entity
 	Args  []Arg        // one for each parameter
 
+	program  *Program
 	queries  []*store.Query
 	cells    []*store.Cell
 	watchers []*store.Cell
@@ -59,6 +60,10 @@ func (b *Binding) Ran() {
 		cell.Write()
 	}
 	for _, watcher := range b.watchers {
+		// Its own writes are found now, and so count as seen.
+		if b.WritesWhatItWatches && b.program.err == nil {
+			_, _, b.program.err = b.World.Pending(watcher)
+		}
 		b.World.Seen(watcher)
 	}
 }

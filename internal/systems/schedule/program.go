@@ -17,6 +17,7 @@ type Program struct {
 	Clock    Clock
 	queues   []queue
 	version  int
+	err      error // that Ran met, for EndTick to return
 }
 
 // Clock is the game's time in the tick that is running.
@@ -52,7 +53,7 @@ func (s *Schedule) Bind(world *store.Store) *Program {
 		}
 	}
 	for _, step := range s.Steps {
-		b := &Binding{Step: step, World: world, Clock: &p.Clock, Args: bindArgs(world, step, step.Params)}
+		b := &Binding{Step: step, World: world, Clock: &p.Clock, program: p, Args: bindArgs(world, step, step.Params)}
 		if step.PerEntity() {
 			b.Query = newQuery(world, b.Args)
 		}
@@ -130,6 +131,9 @@ func setSeen(cursor *store.Cell, n int) {
 
 // EndTick drops the events that every reader has had.
 func (p *Program) EndTick() error {
+	if p.err != nil {
+		return p.err
+	}
 	for i := range p.queues {
 		q := &p.queues[i]
 		events, err := q.cell.Items()

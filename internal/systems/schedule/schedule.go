@@ -24,6 +24,10 @@ type Step struct {
 	Local       int            // its place in Module.Systems
 	Conditions  []*Step
 
+	// WritesWhatItWatches is set if it has Changed<T>, and may write T. No other step runs in one go with it, so that its
+	// own writes can be told from theirs.
+	WritesWhatItWatches bool
+
 	// A segment is a run of native steps that the runtime takes in one go. Steps of one level in it may overlap.
 	StartsSegment bool
 	Level         int
@@ -44,6 +48,9 @@ func isReaction(p system.Param) bool {
 
 // Range is a run of steps that ends in a barrier.
 type Range struct{ From, To int }
+
+// Empty reports whether the barrier is all that it has.
+func (r Range) Empty() bool { return r.To-r.From == 1 }
 
 // Scratch is a value outside the world, and the module that makes it.
 type Scratch struct {
@@ -110,7 +117,9 @@ func list(modules []*system.Module) ([]*Step, error) {
 	for index, m := range modules {
 		first := len(listed)
 		for local, def := range m.Systems {
-			listed = append(listed, &Step{Def: def, Module: m, ModuleIndex: index, Local: local})
+			listed = append(listed, &Step{
+				Def: def, Module: m, ModuleIndex: index, Local: local, WritesWhatItWatches: writesWhatItWatches(m, def.Params),
+			})
 		}
 		for _, step := range listed[first:] {
 			for _, local := range step.RunIf {
@@ -163,6 +172,11 @@ func (s *Schedule) Systems() []*Step {
 	return slices.DeleteFunc(slices.Clone(s.Steps), func(step *Step) bool {
 		return step.Flush || step.Phase == system.Condition
 	})
+}
+
+// HasEditorSystems reports whether any module is editor-only.
+func (s *Schedule) HasEditorSystems() bool {
+	return slices.ContainsFunc(s.Modules, func(m *system.Module) bool { return m.EditorOnly })
 }
 
 // Names lists the names of the systems, in order.

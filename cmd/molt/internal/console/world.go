@@ -3,7 +3,6 @@ package console
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"github.com/molt-engine/molt/cmd/molt/internal/output"
 	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
-	"github.com/molt-engine/molt/internal/text/suggest"
 )
 
 // file does for a path what a shell would have done.
@@ -68,9 +66,9 @@ func (c *Console) list(_ context.Context, r request) (answer, error) {
 	const most = 100
 	ids, count := []string{}, 0
 	err := c.Engine.Inspect(func(world *store.Store) error {
-		wanted, known := world.Component(r.name)
-		if r.name != "" && !known {
-			return fmt.Errorf("there is no type named %q.%s", r.name, suggest.Hint(r.name, world.TypeNames()))
+		wanted, err := command.Type(world, r.name)
+		if r.name != "" && err != nil {
+			return err
 		}
 		for _, table := range world.Tables() {
 			if table.Len() == 0 {

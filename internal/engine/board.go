@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+)
+
+// board is the state that other goroutines read and write without waiting for the engine's.
+type board struct {
+	hasInput atomic.Bool
+
+	lock         sync.Mutex
+	view         View
+	input, taken builtin.Input
+	building     bool
+	undone       bool // whether the attempt under way has had its reload undone
+	problem      error
+	failures     []event.Diagnostic // of the attempt under way
+	diagnostics  []event.Diagnostic // of the last
+}
+
+func (b *board) read() View {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	view := b.view
+	view.Building, view.Problem, view.Diagnostics = b.building, b.problem, b.diagnostics
+	if view.World != nil {
+		view.World.Retain()
+	}
+	return view
+}
+
+// post takes charge of the view's snapshot.
+func (b *board) post(view View) {
+	b.lock.Lock()
+	view, b.view = b.view, view
+	b.lock.Unlock()
+	view.World.Release()
+}
+
+func (b *board) giveInput(input builtin.Input) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.input.Merge(input)
+	b.hasInput.Store(true)
+}
+
+// takeInput returns nil if nothing supplies any. The result is valid until the next call.
+func (b *board) takeInput() *builtin.Input {
+	if !b.hasInput.Load() {
+		return nil
+	}
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.taken = b.input
+	b.input.Consume()
+	return &b.taken
+}
+
+func (b *board) beginBuilding() {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.building, b.undone, b.failures = true, false, nil
+}
+
+func (b *board) noteBuild(build *event.Build) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	if !build.OK {
+		b.failures = append(b.failures, build.Diagnostics...)
+	}
+}
+
+// noteUndone is for a reload that is taken back, which may be before its attempt has returned.
+func (b *board) noteUndone(problem error) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.problem, b.undone = problem, b.building
+}
+
+func (b *board) endBuilding(problem error) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.building = false
+	if !errors.Is(problem, context.Canceled) && (problem != nil || !b.undone) {
+		b.problem, b.diagnostics = problem, b.failures
+	}
+}

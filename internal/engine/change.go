@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
+)
+
+// A change is anything but a tick that alters the world, or what ticks will do with it.
+type change struct {
+	kind  changeKind
+	apply func() error
+
+	command  *command.Command // that makes the change, if one does
+	spawned  *string          // where apply leaves what the command returned
+	runsCode bool             // whether apply runs gameplay code, so that its error is a fault
+	from     *store.Snapshot  // that a replacement restores, if it does
+	repeated bool             // whether a replay makes the same change by itself
+}
+
+type changeKind uint8
+
+const (
+	// An edit is the user's, and happens whole or not at all.
+	edit changeKind = iota
+	// A replacement puts another world in place, whole or not at all. No code is running.
+	replacement
+	// A change ofCode is a migration, a hook or a switch. It takes no snapshot, so as not to lengthen the pause of a
+	// reload, and the caller deals with its failure.
+	ofCode
+)
+
+// change is the one door for every change outside a tick. It tells each part once.
+func (e *Engine) change(c change) error {
+	if e.safe.Lost() {
+		return ErrLost
+	}
+	var before *store.Snapshot
+	if c.kind != ofCode {
+		if err := e.takeSafePoint(); err != nil {
+			return err
+		}
+		before = e.safe.Last().Retain()
+		defer before.Release()
+	}
+	if c.command != nil {
+		e.recorder.BeforeCommand(c.command)
+	}
+	err := e.applyWhole(c, before)
+	if c.command != nil {
+		e.recorder.AfterCommand(err == nil)
+	}
+	if err != nil && c.kind != ofCode {
+		return err
+	}
+
+	if c.command == nil && !c.repeated {
+		e.recorder.WorldChanged()
+	}
+	e.timeline.Changed()
+	switch c.kind {
+	case edit:
+		e.first.superseded = true
+		e.timeline.DropFuture()
+		e.safe.Edited(c.asEdit())
+		if e.options.OnEdit != nil {
+			e.options.OnEdit(before, e.safe.Last())
+		}
+	case replacement:
+		e.first.superseded = true
+		e.safe.Replaced(cmp.Or(c.from, e.safe.Last()))
+	case ofCode:
+	}
+	return err
+}
+
+func (c change) asEdit() safepoint.Edit {
+	if c.spawned == nil {
+		return safepoint.Edit{}
+	}
+	return safepoint.Edit{Command: c.command, Spawned: *c.spawned}
+}
+
+// applyWhole makes a change, and its result the safe point. If that fails or panics, it goes back to before.
+func (e *Engine) applyWhole(c change, before *store.Snapshot) error {
+	e.safe.Changed()
+	if before == nil {
+		return c.apply()
+	}
+	settled := false
+	defer func() {
+		if !settled {
+			_ = e.events.report(e.safe.Restore(before, e.generations.Current))
+		}
+	}()
+	err := c.apply()
+	if err == nil && c.kind == edit && !c.runsCode {
+		err = e.world.CheckParents()
+		if err == nil {
+			err = e.sim.Settle()
+		}
+	}
+	// Code can die between ticks too, and the world then goes back to the safe point.
+	if err == nil && (e.safe.EachTick() || e.safe.OnTrial() || e.options.OnEdit != nil) {
+		err = e.safe.Take()
+	}
+	settled = err == nil || c.runsCode
+	if err != nil && c.runsCode {
+		return e.fail(whileRunning, err)
+	}
+	return err
+}
+
+// takeSafePoint makes the world as it is the state to go back to. A world that cannot be copied is a fault of the code
+// that damaged it.
+func (e *Engine) takeSafePoint() error {
+	err := e.safe.Take()
+	if err == nil || errors.Is(err, ErrLost) {
+		return err
+	}
+	return e.fail(whileRunning, err)
+}
+
+// runEdit is change for an action, or for the editor-only systems.
+func (e *Engine) runEdit(c *command.Command, run func() error) error {
+	if err := e.prepareToRun(); err != nil {
+		return err
+	}
+	return e.change(change{kind: edit, command: c, runsCode: true, apply: run})
+}
+
+// replaceWorld ends the code, makes a replacement, and starts the code afresh.
+func (e *Engine) replaceWorld(c change) error {
+	if err := e.takeSafePoint(); err != nil {
+		return err
+	}
+	_ = e.unload() // a fault there has been reported and undone
+	e.sim.Stop()
+	c.kind = replacement
+	err := e.change(c)
+	if err == nil {
+		e.fault = nil
+	}
+	if e.generations.Current == nil || e.pace.stopped || e.safe.Lost() {
+		return err
+	}
+	return cmp.Or(err, e.restartCode())
+}

@@ -1,0 +1,208 @@
+package simulation
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/molt-engine/molt/internal/ecs/arena"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/panics"
+	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/systems/language"
+	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+)
+
+// Tick runs one tick. With no input, the keys and the mouse stay as they were. It returns the requests to load a scene
+// or to quit, which are the caller's to carry out.
+func (s *Simulation) Tick(input *builtin.Input) (requests []store.Request, err error) {
+	defer panics.Catch("running a tick", &err)
+	c := s.code
+	s.bind()
+	c.giveInput(input)
+	c.clearDrawing()
+	steps := c.session.Program.Tick
+	if s.world.Tick == 0 {
+		steps.From = c.session.Program.Startup.From
+	}
+	if err := s.run(steps); err != nil {
+		return nil, err
+	}
+	c.consumeInput()
+	if err := c.session.Program.EndTick(); err != nil {
+		return nil, err
+	}
+	requests = s.spawnPrefabs()
+	if err := s.Settle(); err != nil {
+		return nil, err
+	}
+	s.world.Tick++
+	return requests, nil
+}
+
+// RunOutsideTick runs steps such as an action or on_load. Requests to load a scene or to quit stay in the world.
+func (s *Simulation) RunOutsideTick(steps schedule.Range) (err error) {
+	if steps.Empty() {
+		return nil
+	}
+	defer panics.Catch("running systems", &err)
+	s.bind()
+	if err := s.run(steps); err != nil {
+		return err
+	}
+	s.world.PutRequests(s.spawnPrefabs())
+	return s.Settle()
+}
+
+// RunEditorSystems runs the systems of editor-only modules once, while the tick stands still.
+func (s *Simulation) RunEditorSystems() error {
+	s.bind()
+	s.code.clearDrawing()
+	s.applySwitches(true)
+	defer s.applySwitches(false)
+	if err := s.RunOutsideTick(s.code.Generation.Schedule.Tick); err != nil {
+		return err
+	}
+	return s.code.session.Program.EndTick()
+}
+
+// Settle brings all that is derived from the world up to date. It needs no code.
+func (s *Simulation) Settle() error {
+	if !s.hierarchy.Idle() {
+		start := profiler.Now()
+		if err := s.hierarchy.Update(); err != nil {
+			return BuiltInFault("molt::transforms", err)
+		}
+		s.Profile.Record(s.Rows.transforms, start, profiler.Now(), 0, 0)
+	}
+	return s.world.Settle()
+}
+
+// bind keeps the code up with the world's types and cells.
+func (s *Simulation) bind() {
+	c, session := s.code, &s.code.session
+	if session.Program == nil || session.Program.Stale() {
+		session.Program = c.Generation.Schedule.Bind(s.world)
+		c.input = s.world.Cell(builtin.InputType.Name)
+		c.drawing = s.world.Cell(schedule.QueueName(builtin.DrawCommandType.Name))
+	}
+	if session.Recorder == nil {
+		session.Recorder, session.Waiting = s.Profile, s.Rows.waiting
+		session.Rows = make([]profiler.Row, len(session.Program.Steps))
+		for i, step := range session.Program.Steps {
+			if !step.Flush {
+				session.Rows[i] = s.Profile.Row(step.Name)
+			}
+		}
+	}
+}
+
+func (c *Code) giveInput(input *builtin.Input) {
+	if c.input == nil || input == nil {
+		return
+	}
+	if held := &arena.Cast[builtin.Input](c.input.Read())[0]; *held != *input {
+		c.input.Write()
+		*held = *input
+	}
+}
+
+// consumeInput forgets the presses and releases that a tick has seen.
+func (c *Code) consumeInput() {
+	if c.input == nil {
+		return
+	}
+	held := &arena.Cast[builtin.Input](c.input.Read())[0]
+	before := *held
+	held.Consume()
+	if *held != before {
+		c.input.Write()
+	}
+}
+
+func (c *Code) clearDrawing() {
+	if c.drawing != nil {
+		c.drawing.Truncate(0)
+	}
+}
+
+// run gives each step to the instance that owns it, and applies commands at each barrier.
+func (s *Simulation) run(steps schedule.Range) (err error) {
+	c := s.code
+	s.tick.Store(s.world.Tick)
+	s.setExecuting(c)
+	defer s.setExecuting(nil)
+	rate := c.Generation.Project.TickRate
+	s.world.Publish(rate)
+	c.session.Program.Clock = schedule.Clock{Dt: float32(1 / rate), Elapsed: s.world.Elapsed(rate)}
+	for at := steps.From; at < steps.To && err == nil; {
+		step := c.session.Program.Steps[at]
+		if step.Flush {
+			err = s.applyCommands(at)
+			at++
+		} else {
+			at, err = c.owners[step.ModuleIndex].Run(&c.session, at, min(c.stops[at], steps.To))
+		}
+	}
+	return err
+}
+
+func (s *Simulation) applyCommands(barrier int) error {
+	if !s.world.HasCommands() {
+		return nil
+	}
+	g, start := s.code.Generation, profiler.Now()
+	count, err := s.world.Apply()
+	if failed, ok := errors.AsType[*store.CommandError](err); ok {
+		if failed.System < 0 || failed.System >= barrier || g.Schedule.Steps[failed.System].Flush {
+			return BuiltInFault("molt::commands", failed.Err)
+		}
+		step := g.Schedule.Steps[failed.System]
+		return language.FaultOf(step.Module, step.Name, event.Crash, failed.Err)
+	}
+	s.world.Publish(g.Project.TickRate)
+	s.Profile.Record(s.Rows.commands, start, profiler.Now(), count, 0)
+	return nil
+}
+
+// InProject returns the file that gameplay code means by a path.
+func InProject(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// spawnPrefabs carries out the spawn_scene requests, and returns the others. A file is read once, so that a tick sees
+// one version of it.
+func (s *Simulation) spawnPrefabs() (others []store.Request) {
+	requests := s.world.TakeRequests()
+	if len(requests) == 0 {
+		return nil
+	}
+	contents := map[string][]byte{}
+	for _, request := range requests {
+		if request.Op != store.OpSpawnScene {
+			others = append(others, request)
+		} else if err := s.spawnPrefab(request.Path, contents); err != nil {
+			s.report(fmt.Errorf("spawn_scene: %w", err))
+		}
+	}
+	return others
+}
+
+func (s *Simulation) spawnPrefab(path string, contents map[string][]byte) (err error) {
+	data, known := contents[path]
+	if !known {
+		data, err = s.read(path)
+		if err != nil {
+			return err
+		}
+		contents[path] = data
+	}
+	_, err = scenefile.Spawn(InProject(s.code.Generation.Project.Dir, path), data, s.world)
+	return err
+}

@@ -49,6 +49,10 @@ func (e *Engine) Memory() (profiler.Memory, error) {
 			Heap:    usage(len(heap.Used()), len(heap.Used())),
 			History: usage(e.timeline.Bytes(), e.project.Limits.History),
 		}
+		for _, source := range e.sources {
+			_, resident := source.Resident()
+			memory.Libraries = usage(int(memory.Libraries.UsedBytes)+resident, int(memory.Libraries.ReservedBytes)+resident)
+		}
 		at := map[store.ComponentID]int{}
 		for _, t := range e.world.Tables() {
 			if t.Len() == 0 {

@@ -76,6 +76,8 @@ func TestRandomWalkOverCommandsNeverLeavesTheTimeline(t *testing.T) {
 			p := project(t, walked)
 			p.Write("molt.toml", "[limits]\nhistory = \"1MB\"\n")
 			w := &walk{run: open(t, p, options), clean: clean, safe: !options.InProcess}
+			atFirst, err := w.Memory() // one snapshot, with its layouts
+			w.ok(err)
 			variants := sound
 			if w.safe {
 				variants = append(variants, faulty...)
@@ -96,7 +98,7 @@ func TestRandomWalkOverCommandsNeverLeavesTheTimeline(t *testing.T) {
 			w.step(1)
 			w.ok(w.Restart())
 			w.ok(w.Inspect(func(world *store.Store) error {
-				if world.SnapshotBytes() > 16<<10 {
+				if world.SnapshotBytes() > int(atFirst.History.UsedBytes)+16<<10 {
 					t.Errorf("snapshots still take %d bytes", world.SnapshotBytes())
 				}
 				return nil

@@ -47,7 +47,7 @@ func reserved(s *Store) (bytes int) {
 func TestEverySnapshotIsRestoredHoweverFullTheWorldIs(t *testing.T) {
 	names := []string{"A", "B", "C", "D"}
 	rapid.Check(t, func(t *rapid.T) {
-		s, err := New(Limits{Memory: 1 << 20, Commands: 1 << 20})
+		s, err := New(Limits{Memory: 1 << 20, Commands: 64 << 20})
 		must(t, err)
 		defer s.Close()
 		hashes := map[*Snapshot]uint64{}

@@ -146,3 +146,27 @@ func TestScriptsNeedNoCompilerAndNoPlaceToWrite(t *testing.T) {
 	g.start(engine.Options{})
 	g.step(3).want("Score", "{points:3}")
 }
+
+func TestStubsAreNotWrittenThroughALink(t *testing.T) {
+	g := &game{Project: testproject.New(t, files{"main.lua": counter}), t: t, events: &testproject.Events{}}
+	elsewhere := t.TempDir()
+	g.must(os.MkdirAll(g.Path(".molt"), 0o777))
+	g.must(os.Symlink(elsewhere, g.Path(".molt/lua")))
+	g.start(engine.Options{})
+	g.step(1).Close()
+	if written, err := os.ReadDir(elsewhere); err != nil || len(written) > 0 {
+		t.Errorf("the link's folder has %v, and the error %v", written, err)
+	}
+}
+
+func TestDeepScriptLoadsOrFailsItsBuild(t *testing.T) {
+	g := script(t, counter).step(1)
+	g.Write("deep.lua", "if x then "+strings.Repeat("elseif x then ", 3000)+"else print('loaded') end")
+	g.must(g.Reload())
+	g.step(1).wantLog("loaded")
+	g.Write("deep.lua", "x = "+strings.Repeat("{", 1_000_000))
+	if err := g.Reload(); !errors.Is(err, language.ErrBuild) {
+		t.Errorf("the reload gave %v", err)
+	}
+	g.step(1).want("Score", "{points:3}")
+}

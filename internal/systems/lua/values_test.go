@@ -135,3 +135,10 @@ func TestLanguageAndLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestRequireAndPrintBehaveAsInLua(t *testing.T) {
+	script(t, `print(require "string" == string, 0.1 + 0.2, math.random("2", 2.5), pcall(require, "os"))
+		function tostring() return "mine" end print(1)`).step(1).wantLog("true 0.3 2 false " +
+		"Molt's sandbox leaves os out of scripts on purpose, so that they reach no files, processes or clock. " +
+		"Use molt.time|mine")
+}

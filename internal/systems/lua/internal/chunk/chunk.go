@@ -1,5 +1,8 @@
-// Package chunk compiles Lua source. On the way it routes the operations that can allocate without bound through the
-// sandbox, and it can compile a system again with its components' fields in local variables.
+// Package chunk compiles Lua source to code for gopher-lua's interpreter, with that library's parser. The library's own
+// compiler is not used, because its code is wrong for many ordinary programs.
+//
+// Operations that can allocate without bound, or that the interpreter does otherwise than Lua 5.1, become calls of the
+// sandbox. A system can be compiled again with its components' fields in local variables.
 package chunk
 
 import (
@@ -16,11 +19,9 @@ import (
 // Chunk is a compiled file. It never changes, and any number of states may run it.
 type Chunk struct {
 	Proto     *lua.FunctionProto
-	functions map[lines]*ast.FunctionExpr // nil where two have the same lines
+	functions map[*lua.FunctionProto]*ast.FunctionExpr
 	strings   map[string]bool
 }
-
-type lines struct{ first, last int }
 
 // Error is a mistake in a file.
 type Error struct {
@@ -33,90 +34,82 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 
 // Compile compiles the text of a file. An error is an *Error.
 func Compile(name string, text []byte) (*Chunk, error) {
-	if bytes.HasPrefix(text, []byte("#!")) {
-		text = append([]byte("--"), text...)
+	text, err := screen(name, text)
+	if err != nil {
+		return nil, err
 	}
 	statements, err := parse.Parse(bytes.NewReader(text), name)
-	if err == nil {
-		c := &Chunk{functions: map[lines]*ast.FunctionExpr{}, strings: map[string]bool{}}
-		r := &rewriter{chunk: c}
-		if c.Proto, err = r.compile(name, func() []ast.Stmt { return r.block(statements) }); err == nil {
-			return c, nil
+	if err != nil {
+		return nil, syntaxError(name, text, err)
+	}
+	c := newCompiler(name)
+	err = c.run(func() {
+		top := c.open(nil)
+		top.proto.IsVarArg = lua.VarArgIsVarArg
+		c.chunk.Proto = top.close(statements)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.chunk, nil
+}
+
+func syntaxError(name string, text []byte, err error) *Error {
+	bad, ok := errors.AsType[*parse.Error](err)
+	switch {
+	case !ok:
+		return &Error{File: name, Line: 1, Message: err.Error()}
+	case bad.Pos.Line == parse.EOF:
+		return &Error{
+			File: name, Line: 1 + bytes.Count(bytes.TrimRight(text, "\n"), []byte("\n")),
+			Message: bad.Message + " at the end of the file. Look for a missing end, bracket or quote",
 		}
 	}
-	problem := &Error{File: name, Line: 1, Message: err.Error()}
-	if bad, ok := errors.AsType[*parse.Error](err); ok {
-		problem.Line, problem.Column = bad.Pos.Line, max(bad.Pos.Column, 0)
-		problem.Message = fmt.Sprintf("%s near '%s'", strings.TrimSpace(bad.Message), bad.Token)
-		if bad.Pos.Line == parse.EOF {
-			problem.Line = 1 + bytes.Count(bytes.TrimRight(text, "\n"), []byte("\n"))
-			problem.Message = bad.Message + " at the end of the file. Look for a missing end, bracket or quote"
-		}
-	} else if bad, ok := errors.AsType[*lua.CompileError](err); ok {
-		problem.Line, problem.Message = max(bad.Line, 1), bad.Message
+	return &Error{
+		File: name, Line: bad.Pos.Line, Column: max(bad.Pos.Column, 0),
+		Message: fmt.Sprintf("%s near '%.200s'", strings.TrimSpace(bad.Message), bad.Token),
 	}
-	return nil, problem
 }
 
 // Mentions reports whether the file has a word as a string or a field's name.
 func (c *Chunk) Mentions(word string) bool { return c.strings[word] }
 
-// compile makes code of the rewritten statements, and puts each Go function in place of the string that stood for it.
-func (r *rewriter) compile(name string, rewrite func() []ast.Stmt) (proto *lua.FunctionProto, err error) {
+// compiler is what the functions of one compilation share.
+type compiler struct {
+	chunk   *Chunk
+	file    string
+	line    int               // of the last name, value or statement that was met
+	depth   int               // of the node at hand in the syntax tree
+	visible map[string]*local // what each name means here
+	flattening
+}
+
+func newCompiler(file string) *compiler {
+	return &compiler{
+		file: file, line: 1, visible: map[string]*local{},
+		chunk: &Chunk{functions: map[*lua.FunctionProto]*ast.FunctionExpr{}, strings: map[string]bool{}},
+	}
+}
+
+// run does work, and returns the mistake that ends it, if one does.
+func (c *compiler) run(work func()) (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			if err, _ = problem.(error); err == nil {
-				err = fmt.Errorf("%v", problem)
-			}
+			err = &Error{File: c.file, Line: c.line, Message: fmt.Sprint(problem)}
 		}
 	}()
-	if proto, err = lua.Compile(rewrite(), name); err == nil {
-		r.link(proto)
-	}
-	return proto, err
+	work()
+	return nil
 }
 
-func (r *rewriter) link(proto *lua.FunctionProto) {
-	for i, constant := range proto.Constants {
-		if name, ok := constant.(lua.LString); ok && r.natives[string(name)] != nil {
-			proto.Constants[i] = r.natives[string(name)]
-		}
-	}
-	// The instructions for a constant key allocate a copy of it for each metamethod, and so for each field of a
-	// reference. The general ones take the same operands, and do not.
-	const opcodeShift = 26
-	for i, instruction := range proto.Code {
-		switch operands := instruction & (1<<opcodeShift - 1); int(instruction >> opcodeShift) {
-		case lua.OP_GETTABLEKS:
-			proto.Code[i] = uint32(lua.OP_GETTABLE)<<opcodeShift | operands
-		case lua.OP_SETTABLEKS:
-			proto.Code[i] = uint32(lua.OP_SETTABLE)<<opcodeShift | operands
-		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		r.link(inner)
+// fail ends the compilation with a mistake at the current line.
+func (c *compiler) fail(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
+
+func (c *compiler) descend() {
+	c.depth++
+	if c.depth > maxDepth {
+		c.fail(tooDeep)
 	}
 }
 
-// call returns a call of a Go function that gives one value. The function is a constant, which no script can replace.
-func (r *rewriter) call(where ast.PositionHolder, name string, function lua.LGFunction, args ...ast.Expr) ast.Expr {
-	name = "\x00\xffmolt\x00" + name
-	if r.natives == nil {
-		r.natives = map[string]*lua.LFunction{}
-	}
-	r.natives[name] = &lua.LFunction{IsG: true, GFunction: function}
-	switch last := args[len(args)-1].(type) {
-	case *ast.FuncCallExpr:
-		last.AdjustRet = true
-	case *ast.Comma3Expr:
-		last.AdjustRet = true
-	}
-	return at(where, &ast.FuncCallExpr{Func: at(where, &ast.StringExpr{Value: name}), Args: args, AdjustRet: true})
-}
-
-// at gives a new node the lines of another.
-func at[T ast.PositionHolder](where ast.PositionHolder, node T) T {
-	node.SetLine(where.Line())
-	node.SetLastLine(where.LastLine())
-	return node
-}
+func (c *compiler) ascend() { c.depth-- }

@@ -1,6 +1,7 @@
 package chunk
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,7 +9,10 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-const maxFields = 64
+const (
+	maxFields = 64
+	maxPath   = 64 // names after the parameter's
+)
 
 // Field is a field of a parameter that has become a parameter itself.
 type Field struct {
@@ -16,7 +20,10 @@ type Field struct {
 	Store lua.LGFunction    // checks and stores its argument, and returns the value as stored. It is nil if read-only
 	Read  bool              // whether the function reads it
 
-	local string
+	name     string
+	of       *local
+	register int
+	store    *lua.LFunction
 }
 
 // Resolver returns the field at a path within a parameter, or nil if it cannot be held in a variable.
@@ -29,94 +36,101 @@ type Flat struct {
 	Fields   []*Field
 }
 
+// flattening is the state of Flatten, which compiles a function twice. The first time, it notes each path from a
+// parameter to a field. A parameter that is used in any other way, or by a closure, is kept whole. The second time, the
+// paths of the others are variables.
 type flattening struct {
-	resolve    Resolver
-	candidates map[string]int // parameters that have only been seen in paths to fields
-	fields     []*Field
-	closures   int // how many functions deep the rewriter is
+	resolver Resolver // nil but for the first time
+	fields   []*Field
+	paths    map[*ast.AttrGetExpr]*Field
 }
 
 // Flatten compiles a function of this chunk again, so that a parameter which is only used to reach fields needs no
 // object: p.x becomes a local variable, and an assignment to it also calls the field's Store. Such a parameter cannot
 // outlive the call, since nothing ever holds it. Flatten returns nil if the function cannot be treated so.
-func (c *Chunk) Flatten(function *lua.LFunction, resolve Resolver) *Flat {
-	original := function.Proto
-	e := c.functions[lines{original.LineDefined, original.LastLineDefined}]
-	if e == nil || e.ParList.HasVargs || len(e.ParList.Names) != int(original.NumParameters) {
+func (c *Chunk) Flatten(original *lua.LFunction, resolve Resolver) *Flat {
+	e, outside := c.functions[original.Proto], original.Proto.DbgUpvalues
+	if e == nil || e.ParList.HasVargs || len(e.ParList.Names) != int(original.Proto.NumParameters) {
 		return nil
 	}
-	r := &rewriter{flattening: flattening{resolve: resolve, candidates: map[string]int{}}}
-	for i, name := range e.ParList.Names {
-		r.candidates[name] = i
-	}
-	flat := &Flat{}
-	outer, err := r.compile(original.SourceName, func() []ast.Stmt {
-		r.block(e.Stmts) // weeds out the candidates
-		r.fields = nil
-		inner := at(e, &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: r.block(e.Stmts)})
-		for i, name := range e.ParList.Names {
-			if _, flattened := r.candidates[name]; !flattened {
-				flat.Kept, inner.ParList.Names = append(flat.Kept, i), append(inner.ParList.Names, name)
-			}
-		}
-		for _, field := range r.fields {
-			inner.ParList.Names = append(inner.ParList.Names, field.local)
-		}
-		return []ast.Stmt{
-			at(e, &ast.LocalAssignStmt{Names: append([]string{"(none)"}, original.DbgUpvalues...)}),
-			at(e, &ast.ReturnStmt{Exprs: []ast.Expr{inner}}),
-		}
+	again := newCompiler(original.Proto.SourceName)
+	again.resolver, again.paths = resolve, map[*ast.AttrGetExpr]*Field{}
+	flat := &Flat{Function: &lua.LFunction{Env: original.Env}}
+	err := again.run(func() {
+		outer := again.open(nil)
+		outer.declare(outside...)
+		first := outer.inner(e, e.ParList.Names)
+		again.resolver = nil
+		flat.Function.Proto = outer.inner(e, again.chooseParameters(first, flat)).proto
 	})
-	if err != nil || len(r.fields) > maxFields {
+	if err != nil || len(flat.Fields) > maxFields {
 		return nil
 	}
-	flat.Fields, flat.Function = r.fields, &lua.LFunction{Env: function.Env, Proto: outer.FunctionPrototypes[0]}
 	for _, name := range flat.Function.Proto.DbgUpvalues {
-		flat.Function.Upvalues = append(flat.Function.Upvalues, function.Upvalues[slices.Index(original.DbgUpvalues, name)])
+		flat.Function.Upvalues = append(flat.Function.Upvalues, original.Upvalues[slices.Index(outside, name)])
 	}
 	return flat
 }
 
-// declare notes names that are declared, or used other than to reach a field, and returns a copy of them.
-func (f *flattening) declare(names ...string) []string {
-	for _, name := range names {
-		delete(f.candidates, name)
+// chooseParameters fills in Kept and Fields from the first compilation, and returns the names for the second.
+func (c *flattening) chooseParameters(first *function, flat *Flat) (names []string) {
+	for i, parameter := range first.parameters {
+		if parameter.used {
+			flat.Kept, names = append(flat.Kept, i), append(names, parameter.debug.Name)
+		}
 	}
-	return slices.Clone(names)
+	for _, field := range c.fields {
+		if !field.of.used {
+			field.register = len(names)
+			flat.Fields, names = append(flat.Fields, field), append(names, field.name)
+		}
+	}
+	maps.DeleteFunc(c.paths, func(_ *ast.AttrGetExpr, field *Field) bool { return field.of.used })
+	return names
 }
 
 // field returns the flattened field that an expression such as p.position.x stands for, or nil.
-func (f *flattening) field(e ast.Expr, write bool) *Field {
-	if len(f.candidates) == 0 {
+func (f *function) field(e *ast.AttrGetExpr, write bool) *Field {
+	if f.resolver == nil {
+		return f.paths[e]
+	}
+	root, path := pathOf(e)
+	parameter := f.visible[root]
+	outermost := f.parent.parent == nil
+	if !outermost || !slices.Contains(f.parameters, parameter) {
 		return nil
 	}
-	var path []string
-	for index, ok := e.(*ast.AttrGetExpr); ok; index, ok = e.(*ast.AttrGetExpr) {
-		key, named := index.Key.(*ast.StringExpr)
-		if !named {
-			return nil
-		}
-		path, e = slices.Insert(path, 0, key.Value), index.Object
-	}
-	root, ok := e.(*ast.IdentExpr)
-	if !ok {
+	field := f.resolver(parameter.register, path)
+	if field == nil || write && field.Store == nil {
 		return nil
 	}
-	parameter, ok := f.candidates[root.Value]
-	if !ok {
-		return nil
-	}
-	field := f.resolve(parameter, path)
-	if field == nil || f.closures > 0 || write && field.Store == nil {
-		f.declare(root.Value)
-		return nil
-	}
-	field.local = root.Value + "." + strings.Join(path, ".")
-	if i := slices.IndexFunc(f.fields, func(other *Field) bool { return other.local == field.local }); i >= 0 {
+	field.name, field.of = root+"."+strings.Join(path, "."), parameter
+	if i := slices.IndexFunc(f.fields, func(other *Field) bool { return other.name == field.name }); i >= 0 {
 		field = f.fields[i]
 	} else {
+		field.store = &lua.LFunction{IsG: true, GFunction: field.Store}
 		f.fields = append(f.fields, field)
 	}
-	field.Read = field.Read || !write
+	field.Read, f.paths[e] = field.Read || !write, field
 	return field
+}
+
+// pathOf splits an expression such as p.position.x. For any other, root is "".
+func pathOf(e *ast.AttrGetExpr) (root string, path []string) {
+	for range maxPath {
+		key, named := e.Key.(*ast.StringExpr)
+		if !named {
+			break
+		}
+		path = slices.Insert(path, 0, key.Value)
+		switch object := e.Object.(type) {
+		case *ast.IdentExpr:
+			return object.Value, path
+		case *ast.AttrGetExpr:
+			e = object
+		default:
+			return "", nil
+		}
+	}
+	return "", nil
 }

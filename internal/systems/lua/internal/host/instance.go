@@ -110,6 +110,12 @@ func (in *instance) require(l *lua.LState) int {
 			}
 		}
 	}
+	if library := in.Library(name); library != nil {
+		return sandbox.Return(l, library)
+	}
+	if why := sandbox.Omitted(name); why != "" {
+		sandbox.Fail(l, "%s", why)
+	}
 	var names []string
 	for _, file := range slices.Sorted(maps.Keys(in.scripts.sources)) {
 		names = append(names, moduleName(file))
@@ -162,7 +168,7 @@ func (in *instance) print(l *lua.LState) int {
 		if i > 1 {
 			text.WriteByte('\t')
 		}
-		text.WriteString(sandbox.ToString(l, l.Get(i)))
+		text.WriteString(sandbox.Printed(l, l.Get(i)))
 	}
 	in.log(text.String())
 	return 0

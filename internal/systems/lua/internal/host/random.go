@@ -48,18 +48,22 @@ func (in *instance) openRandom(molt *lua.LTable) {
 	}))
 	in.Set(in.L.GetGlobal("math").(*lua.LTable), sandbox.Functions{
 		"random": func(l *lua.LState) int {
-			if l.GetTop() == 0 {
+			least, most := int64(1), int64(0)
+			switch l.GetTop() {
+			case 0:
 				return sandbox.Return(l, r.between(0, 1))
+			case 1:
+				most = int64(sandbox.CheckInt(l, 1))
+			case 2:
+				least, most = int64(sandbox.CheckInt(l, 1)), int64(sandbox.CheckInt(l, 2))
+			default:
+				sandbox.Fail(l, "wrong number of arguments")
 			}
-			if l.GetTop() == 1 {
-				l.Insert(lua.LNumber(1), 1)
-			}
-			least, most := l.CheckInt64(1), l.CheckInt64(2)
 			if least > most {
-				sandbox.Fail(l, "there is no whole number from %d to %d", least, most)
+				sandbox.BadArgument(l, l.GetTop(), "interval is empty")
 			}
 			return sandbox.Return(l, r.integer(least, most+1))
 		},
-		"randomseed": func(l *lua.LState) int { r.state = math.Float64bits(float64(l.CheckNumber(1))); return 0 },
+		"randomseed": func(l *lua.LState) int { r.state = math.Float64bits(sandbox.CheckNumber(l, 1)); return 0 },
 	})
 }

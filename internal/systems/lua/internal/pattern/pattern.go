@@ -5,7 +5,7 @@ import "strings"
 
 const (
 	maxCaptures = 32
-	maxDepth    = 200
+	maxDepth    = 10_000
 
 	unfinished = -1
 	position   = -2
@@ -16,6 +16,9 @@ type Capture struct{ Start, length int }
 
 // IsPosition reports whether the capture is an empty pair of brackets.
 func (c Capture) IsPosition() bool { return c.length == position }
+
+// IsUnfinished reports whether the pattern never closes the capture's bracket.
+func (c Capture) IsUnfinished() bool { return c.length == unfinished }
 
 // End is the offset past the captured text.
 func (c Capture) End() int { return c.Start + c.length }
@@ -33,11 +36,6 @@ func (m *Matcher) Find(from int, anchored bool) (start, end int) {
 	for start = from; start <= len(m.Subject); start++ {
 		m.Captures = m.Captures[:0]
 		if end = m.match(start, 0, 0); end >= 0 {
-			for _, c := range m.Captures {
-				if c.length == unfinished {
-					m.Fail("unfinished capture")
-				}
-			}
 			return start, end
 		}
 		if anchored {
@@ -181,10 +179,10 @@ func (m *Matcher) frontier(s, p int) (int, int) {
 }
 
 func (m *Matcher) repeated(s, i int) int {
-	if i < 0 || i >= len(m.Captures) || m.Captures[i].length < 0 {
+	if i < 0 || i >= len(m.Captures) || m.Captures[i].IsUnfinished() {
 		m.Fail("invalid capture index")
 	}
-	if c := m.Captures[i]; strings.HasPrefix(m.Subject[s:], m.Subject[c.Start:c.End()]) {
+	if c := m.Captures[i]; !c.IsPosition() && strings.HasPrefix(m.Subject[s:], m.Subject[c.Start:c.End()]) {
 		return s + c.length
 	}
 	return -1

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/systems/lua/internal/vm"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
@@ -64,26 +65,6 @@ func (s *Sandbox) checkMemory(l *lua.LState, wanted int) {
 	}
 }
 
-// The interpreter has no way to ask for a table's room or a thread's registers, so they are read by field name.
-var (
-	tableArray     = fieldOf(reflect.TypeFor[lua.LTable](), "array").Offset
-	tableKeys      = fieldOf(reflect.TypeFor[lua.LTable](), "keys").Offset
-	threadRegistry = fieldOf(reflect.TypeFor[lua.LState](), "reg")
-	registryArray  = fieldOf(threadRegistry.Type.Elem(), "array").Offset
-)
-
-func fieldOf(t reflect.Type, name string) reflect.StructField {
-	field, ok := t.FieldByName(name)
-	if !ok || field.Type.Kind() != reflect.Pointer && field.Type != reflect.TypeFor[[]lua.LValue]() {
-		panic("molt: this version of gopher-lua has no " + t.Name() + "." + name)
-	}
-	return field
-}
-
-func valuesAt(owner unsafe.Pointer, offset uintptr) []lua.LValue {
-	return *(*[]lua.LValue)(unsafe.Add(owner, offset))
-}
-
 // What the interpreter's objects take, roughly, in bytes.
 const (
 	slotSize     = 16
@@ -105,6 +86,10 @@ func (s *Sandbox) weigh() int {
 	w := scale{total: s.memory.retained, seen: map[unsafe.Pointer]bool{}}
 	w.add(s.L, s.L.G.Global, s.L.G.Registry)
 	w.add(s.Roots...)
+	w.add(s.L.GetMetatable(lua.LString("")))
+	for _, library := range s.libraries {
+		w.add(library)
+	}
 	for _, thread := range s.nested {
 		w.add(thread)
 	}
@@ -144,7 +129,7 @@ func (w *scale) first(at unsafe.Pointer) bool {
 func (w *scale) open(object lua.LValue) {
 	switch v := object.(type) {
 	case *lua.LTable:
-		array, keys := valuesAt(unsafe.Pointer(v), tableArray), valuesAt(unsafe.Pointer(v), tableKeys)
+		array, keys := vm.Inside(v).Array, vm.Inside(v).Keys
 		w.total += slotSize*cap(array) + keySize*len(keys) + hashSize*min(len(keys), 1)
 		w.add(v.Metatable)
 		w.add(array...)
@@ -161,28 +146,24 @@ func (w *scale) open(object lua.LValue) {
 	case *lua.LUserData:
 		w.add(v.Metatable)
 	case *lua.LState:
-		registers := valuesAt(*(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(v), threadRegistry.Offset)), registryArray)
+		registers := vm.Registers(v)
 		if w.add(registers...); v != v.G.MainThread {
 			w.total += slotSize*len(registers) + frameSize*v.Options.CallStackSize
 		}
 	}
 }
 
-// Index stands between a script and a key that it assigns to, and returns the key. The interpreter fills an array up to
-// a whole-number key in one instruction.
-func Index(l *lua.LState) int {
-	l.SetTop(1)
-	reserveKey(l, l.Get(1))
-	return 1
+// reserveKey comes before an assignment to a key. The interpreter fills an array up to a whole number in one step.
+func reserveKey(l *lua.LState, key lua.LValue) {
+	if index, inArray := arrayIndex(key); inArray {
+		reserveIndex(l, index)
+	}
 }
 
-func reserveKey(l *lua.LState, key lua.LValue) {
-	if n, ok := key.(lua.LNumber); ok && n > 0 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
-		s := Of(l)
-		if size := int(n) * slotSize; size > s.memory.limit {
-			s.end(l, event.Script, fmt.Sprintf("a table with the key %d needs more than the scripts' %s of memory. "+
-				"Use string keys for a sparse table, or raise limits.script_memory in molt.toml",
-				int(n), textfile.Size(int64(s.memory.limit))))
-		}
+func reserveIndex(l *lua.LState, index int) {
+	if s := Of(l); index < lua.MaxArrayIndex && index*slotSize > s.memory.limit {
+		s.end(l, event.Script, fmt.Sprintf("a table with the key %d needs more than the scripts' %s of memory. "+
+			"Use string keys for a sparse table, or raise limits.script_memory in molt.toml",
+			index, textfile.Size(int64(s.memory.limit))))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/systems/lua/internal/vm"
 )
 
 // The depths of calls. Each pcall and coroutine has a stack of its own.
@@ -21,6 +22,7 @@ const (
 	coroutineFrames = 200
 	maxNesting      = 100 // of pcalls and coroutines within each other
 	maxRegisters    = 1 << 18
+	maxResults      = maxRegisters / 2 // of a library function
 )
 
 // Sandbox is one Lua state. One goroutine uses it at a time.
@@ -34,8 +36,12 @@ type Sandbox struct {
 	fatal    *event.Fault           // once set, no instruction runs again
 	memory   meter
 
+	libraries map[string]*lua.LTable
+
 	nested    []*lua.LState // the threads of the pcalls and coroutines that are under way
 	protected []*lua.LState // idle threads for pcall
+
+	passed struct{ message, original string } // the last error that came out of a wrapped coroutine
 }
 
 // New returns a state with the safe part of the standard library, which may hold limit bytes.
@@ -43,14 +49,16 @@ func New(limit int) *Sandbox {
 	s := &Sandbox{L: lua.NewState(options(mainFrames))}
 	s.memory.start(limit)
 	s.L.G.MainThread, s.L.G.CurrentThread = s.L, s.L
+	s.adopt(s.L)
 	s.openLibraries()
-	s.L.SetContext(&hook{context.Background(), s, s.L})
 	return s
 }
 
+// options has room for one frame more, which a pcall or a coroutine takes for itself.
 func options(frames int) lua.Options {
 	return lua.Options{
-		SkipOpenLibs: true, CallStackSize: frames, RegistrySize: 256, RegistryMaxSize: maxRegisters, RegistryGrowStep: 4096,
+		SkipOpenLibs: true, CallStackSize: frames + 1,
+		RegistrySize: 256, RegistryMaxSize: maxRegisters, RegistryGrowStep: 4096,
 	}
 }
 
@@ -59,7 +67,12 @@ type hook struct {
 	context.Context
 	sandbox *Sandbox
 	thread  *lua.LState
+
+	yielded bool // whether the thread is a coroutine that has
+	wanted  int  // how many results its last call of yield wants
 }
+
+func hookOf(l *lua.LState) *hook { return l.Context().(*hook) }
 
 func (h *hook) Done() <-chan struct{} {
 	s := h.sandbox
@@ -77,7 +90,7 @@ func (s *Sandbox) Poll(l *lua.LState) {
 }
 
 // Of returns the sandbox that a thread belongs to.
-func Of(l *lua.LState) *Sandbox { return l.Context().(*hook).sandbox }
+func Of(l *lua.LState) *Sandbox { return hookOf(l).sandbox }
 
 func (s *Sandbox) look(l *lua.LState) {
 	if s.fatal != nil {
@@ -97,18 +110,6 @@ func (s *Sandbox) end(l *lua.LState, kind, message string) {
 	panic(s.fatal)
 }
 
-// Fail raises a Lua error at the line that is running.
-func Fail(l *lua.LState, format string, args ...any) {
-	l.RaiseError("%s", fmt.Sprintf(format, args...))
-}
-
-// Check raises err, if there is one.
-func Check(l *lua.LState, err error) {
-	if err != nil {
-		Fail(l, "%v", err)
-	}
-}
-
 var placed = regexp.MustCompile(`(?s)^([^\n]+?\.lua):(\d+): (.*)$`)
 
 // Protect runs work, which calls Lua. After a fault the sandbox must not be used again.
@@ -121,7 +122,7 @@ func (s *Sandbox) Protect(work func()) (fault *event.Fault) {
 			return
 		}
 		fault = s.locate(s.L)
-		fault.Kind, fault.Message = event.Script, describe(errorValue(problem))
+		fault.Kind, fault.Message = event.Script, s.describe(errorValue(problem))
 		if parts := placed.FindStringSubmatch(fault.Message); parts != nil {
 			fault.File, fault.Message = parts[1], parts[3]
 			fault.Line, _ = strconv.Atoi(parts[2])
@@ -142,15 +143,18 @@ func errorValue(problem any) lua.LValue {
 	return lua.LString(fmt.Sprint(problem))
 }
 
-func describe(problem lua.LValue) string {
+func (s *Sandbox) describe(problem lua.LValue) string {
 	if table, ok := problem.(*lua.LTable); ok {
 		problem = table.RawGetString("message")
 	}
-	if !lua.LVCanConvToString(problem) {
+	text, ok := asString(problem)
+	if !ok {
 		return "error was called with a value that is not a string"
 	}
+	if text == s.passed.message {
+		text = s.passed.original
+	}
 	const longest = 4096
-	text := problem.String()
 	return text[:min(len(text), longest)]
 }
 
@@ -171,24 +175,30 @@ func (s *Sandbox) locate(l *lua.LState) *event.Fault {
 
 func addFrames(fault *event.Fault, l *lua.LState) {
 	const deepest = 32
-	for level := 0; level < deepest && len(fault.Stack) < deepest; level++ {
-		frame, ok := l.GetStack(level)
-		if !ok {
+	frame := vm.Running(l)
+	for range deepest {
+		if frame == nil || len(fault.Stack) == deepest {
 			return
 		}
-		if _, err := l.GetInfo("Sln", frame, lua.LNil); err != nil || frame.CurrentLine <= 0 {
-			continue
+		if isScript(frame) {
+			addFrame(fault, frame)
 		}
-		if fault.File == "" {
-			fault.File, fault.Line = frame.Source, frame.CurrentLine
+		frame = frame.Parent
+	}
+}
+
+func addFrame(fault *event.Fault, frame *vm.Frame) {
+	file, name := frame.Fn.Proto.SourceName, "function"
+	if fault.File == "" {
+		fault.File, fault.Line = file, frame.Line()
+	}
+	if caller := frame.Parent; frame.TailCall == 0 && isScript(caller) && caller.Calling() {
+		if _, called := origin(caller, caller.Instruction().A()); called != "?" {
+			name = called
 		}
-		name := frame.Name
-		if frame.What == "main" || name == "" || name[0] == '<' {
-			name = "function"
-		}
-		line := fmt.Sprintf("%s at %s:%d", name, frame.Source, frame.CurrentLine)
-		if len(fault.Stack) == 0 || fault.Stack[len(fault.Stack)-1] != line {
-			fault.Stack = append(fault.Stack, line)
-		}
+	}
+	line := fmt.Sprintf("%s at %s:%d", name, file, frame.Line())
+	if len(fault.Stack) == 0 || fault.Stack[len(fault.Stack)-1] != line {
+		fault.Stack = append(fault.Stack, line)
 	}
 }

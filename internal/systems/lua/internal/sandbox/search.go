@@ -38,6 +38,8 @@ func (s *search) capture(i int) lua.LValue {
 		return Copy(s.l, s.Subject[s.start:s.end])
 	case i >= len(s.Captures):
 		s.Fail("invalid capture index")
+	case s.Captures[i].IsUnfinished():
+		s.Fail("unfinished capture")
 	case s.Captures[i].IsPosition():
 		return lua.LNumber(s.Captures[i].Start + 1)
 	}
@@ -53,17 +55,13 @@ func (s *search) pushCaptures(least int) int {
 }
 
 func startOf(l *lua.LState, subject string) int {
-	from := l.OptInt(3, 1)
-	if from < 0 {
-		from += len(subject) + 1
-	}
-	return min(max(from-1, 0), len(subject))
+	return min(max(fromStart(subject, optionalInt(l, 3, 1))-1, 0), len(subject))
 }
 
 func find(l *lua.LState) int {
-	subject, text := l.CheckString(1), l.CheckString(2)
+	subject, text := checkString(l, 1), checkString(l, 2)
 	from := startOf(l, subject)
-	if l.ToBool(4) {
+	if l.ToBool(4) || !strings.ContainsAny(text, "^$*+?.([%-") {
 		if at := strings.Index(subject[from:], text); at >= 0 {
 			return Return(l, lua.LNumber(from+at+1), lua.LNumber(from+at+len(text)))
 		}
@@ -74,19 +72,19 @@ func find(l *lua.LState) int {
 }
 
 func match(l *lua.LState) int {
-	if s := newSearch(l, l.CheckString(1), l.CheckString(2), true); s.from(startOf(l, s.Subject)) {
+	if s := newSearch(l, checkString(l, 1), checkString(l, 2), true); s.from(startOf(l, s.Subject)) {
 		return s.pushCaptures(1)
 	}
 	return Return(l, lua.LNil)
 }
 
 func gmatch(l *lua.LState) int {
-	subject, text, next := l.CheckString(1), l.CheckString(2), 0
+	subject, text, next := checkString(l, 1), checkString(l, 2), 0
 	// The strings are upvalues too, so that they are weighed.
 	return Return(l, l.NewClosure(func(l *lua.LState) int {
 		s := newSearch(l, subject, text, false)
 		if !s.from(next) {
-			return Return(l, lua.LNil)
+			return 0
 		}
 		next = max(s.end, s.start+1)
 		return s.pushCaptures(1)
@@ -94,9 +92,11 @@ func gmatch(l *lua.LState) int {
 }
 
 func gsub(l *lua.LState) int {
-	s := newSearch(l, l.CheckString(1), l.CheckString(2), true)
-	l.CheckTypes(3, lua.LTString, lua.LTNumber, lua.LTTable, lua.LTFunction)
-	most := l.OptInt(4, len(s.Subject)+1)
+	s := newSearch(l, checkString(l, 1), checkString(l, 2), true)
+	most := optionalInt(l, 4, len(s.Subject)+1)
+	if with := l.Get(3); !lua.LVCanConvToString(with) && with.Type() != lua.LTTable && with.Type() != lua.LTFunction {
+		BadArgument(l, 3, "string/function/table expected")
+	}
 	if s.anchored {
 		most = min(most, 1)
 	}
@@ -122,14 +122,14 @@ func (s *search) replace(out *builder, with lua.LValue) {
 		with = l.Get(-1)
 		l.Pop(1)
 	default:
-		s.expand(out, with.String())
+		s.expand(out, textOf(with))
 		return
 	}
 	switch {
 	case lua.LVIsFalse(with):
 		out.add(s.Subject[s.start:s.end])
 	case lua.LVCanConvToString(with):
-		out.add(with.String())
+		out.add(textOf(with))
 	default:
 		Fail(l, "invalid replacement value (a %s)", with.Type())
 	}
@@ -144,7 +144,7 @@ func (s *search) expand(out *builder, template string) {
 		case rest[0] == '0':
 			out.add(s.Subject[s.start:s.end])
 		case '1' <= rest[0] && rest[0] <= '9':
-			out.add(s.capture(int(rest[0] - '1')).String())
+			out.add(textOf(s.capture(int(rest[0] - '1'))))
 		default:
 			out.add(rest[:1])
 		}

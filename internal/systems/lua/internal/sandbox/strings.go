@@ -1,29 +1,28 @@
 package sandbox
 
 import (
-	"fmt"
 	"math"
-	"regexp"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// stringFunctions replace those of the interpreter that can take much memory or time, or that differ from Lua's.
-func stringFunctions(stock func(name string) lua.LGFunction) Functions {
-	sub, reverse, bytes := stock("sub"), stock("reverse"), stock("byte")
+func stringFunctions() Functions {
 	return Functions{
-		"byte": func(l *lua.LState) int {
-			if l.GetTop() == 1 {
-				l.Push(lua.LNumber(1))
-			}
-			return bytes(l)
+		"find": find, "match": match, "gmatch": gmatch, "gfind": gmatch, "gsub": gsub,
+		"format": Format, "rep": repeat, "byte": bytesOf, "char": fromBytes,
+		"len":     func(l *lua.LState) int { return Return(l, lua.LNumber(len(checkString(l, 1)))) },
+		"lower":   func(l *lua.LState) int { return change(l, func(text []byte) { flipCase(text, 'A', 'Z') }) },
+		"upper":   func(l *lua.LState) int { return change(l, func(text []byte) { flipCase(text, 'a', 'z') }) },
+		"reverse": func(l *lua.LState) int { return change(l, slices.Reverse) },
+		"sub": func(l *lua.LState) int {
+			return Return(l, Copy(l, substring(checkString(l, 1), CheckInt(l, 2), optionalInt(l, 3, -1))))
 		},
-		"find": find, "match": match, "gmatch": gmatch, "gsub": gsub, "format": Format, "rep": repeat,
-		"lower":   func(l *lua.LState) int { return flipCase(l, 'A', 'Z') },
-		"upper":   func(l *lua.LState) int { return flipCase(l, 'a', 'z') },
-		"reverse": func(l *lua.LState) int { Reserve(l, len(l.CheckString(1))); return reverse(l) },
-		"sub":     func(l *lua.LState) int { sub(l); return Return(l, Copy(l, l.Get(-1).String())) },
+		"dump": func(l *lua.LState) int {
+			Fail(l, "%s", Omitted("string.dump"))
+			return 0
+		},
 	}
 }
 
@@ -48,60 +47,50 @@ func (b *builder) add(piece string) {
 
 func (b *builder) value() lua.LValue { return lua.LString(b.text.String()) }
 
-// Concat stands in for the operator .. over all its arguments.
-func Concat(l *lua.LState) int {
-	var room [8]string
-	for l.GetTop() > 1 {
-		first := l.GetTop() + 1
-		for first > 1 && lua.LVCanConvToString(l.Get(first-1)) {
-			first--
-		}
-		if first >= l.GetTop() {
-			concatByMetamethod(l)
-			continue
-		}
-		pieces, size := room[:0], 0
-		for i := first; i <= l.GetTop(); i++ {
-			pieces = append(pieces, l.Get(i).String())
-			size += len(pieces[i-first])
-		}
-		Reserve(l, size)
-		l.SetTop(first - 1)
-		l.Push(lua.LString(strings.Join(pieces, "")))
+// fromStart returns a place in a text, counted from 1, for one that may count back from its end.
+func fromStart(text string, place int) int {
+	if place < 0 {
+		return max(len(text)+1+place, 0)
 	}
-	return 1
+	return place
 }
 
-func concatByMetamethod(l *lua.LState) {
-	left, right := l.Get(-2), l.Get(-1)
-	method := l.GetMetaField(left, "__concat")
-	if method == lua.LNil {
-		method = l.GetMetaField(right, "__concat")
+func substring(text string, first, last int) string {
+	first, last = max(fromStart(text, first), 1), min(fromStart(text, last), len(text))
+	if first > last {
+		return ""
 	}
-	if method == lua.LNil {
-		Fail(l, "attempt to concatenate a %s and a %s", left.Type(), right.Type())
-	}
-	l.Insert(method, l.GetTop()-1)
-	l.Call(2, 1)
+	return text[first-1 : last]
 }
 
-func joinTable(l *lua.LState) int {
-	table, between := l.CheckTable(1), l.OptString(2, "")
-	out := builder{l: l}
-	for i, last := l.OptInt(3, 1), l.OptInt(4, table.Len()); i <= last; i++ {
-		v := table.RawGetInt(i)
-		if !lua.LVCanConvToString(v) {
-			Fail(l, "invalid value (%s) at index %d in table for concat", v.Type(), i)
-		}
-		if out.add(v.String()); i < last {
-			out.add(between)
-		}
+// bytesOf is string.byte.
+func bytesOf(l *lua.LState) int {
+	text, first := checkString(l, 1), optionalInt(l, 2, 1)
+	text = substring(text, first, optionalInt(l, 3, first))
+	if len(text) > maxResults {
+		Fail(l, "string slice too long")
 	}
-	return Return(l, out.value())
+	for i := range len(text) {
+		l.Push(lua.LNumber(text[i]))
+	}
+	return len(text)
+}
+
+// fromBytes is string.char.
+func fromBytes(l *lua.LState) int {
+	text := make([]byte, l.GetTop())
+	for i := range text {
+		code := CheckInt(l, i+1)
+		if code < 0 || code > math.MaxUint8 {
+			BadArgument(l, i+1, "invalid value")
+		}
+		text[i] = byte(code)
+	}
+	return Return(l, lua.LString(text))
 }
 
 func repeat(l *lua.LState) int {
-	text, count := l.CheckString(1), math.Floor(float64(l.CheckNumber(2)))
+	text, count := checkString(l, 1), math.Floor(CheckNumber(l, 2))
 	if text == "" || !(count > 0) {
 		return Return(l, lua.LString(""))
 	}
@@ -109,70 +98,19 @@ func repeat(l *lua.LState) int {
 	return Return(l, lua.LString(strings.Repeat(text, int(count))))
 }
 
-func flipCase(l *lua.LState, first, last byte) int {
-	Reserve(l, len(l.CheckString(1)))
-	text := []byte(l.CheckString(1))
+// change returns a changed copy of the first argument.
+func change(l *lua.LState, edit func([]byte)) int {
+	original := checkString(l, 1)
+	Reserve(l, len(original))
+	text := []byte(original)
+	edit(text)
+	return Return(l, lua.LString(text))
+}
+
+func flipCase(text []byte, first, last byte) {
 	for i, c := range text {
 		if first <= c && c <= last {
 			text[i] ^= 0x20
 		}
 	}
-	return Return(l, lua.LString(text))
-}
-
-var (
-	directive = regexp.MustCompile(`^%([-+ #0]{0,5}\d{0,2})(\.\d{0,2})?([%cdieEfgGoqsuxX])`)
-	quoter    = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`)
-)
-
-// Format is string.format.
-func Format(l *lua.LState) int {
-	out, argument := builder{l: l}, 1
-	for rest := l.CheckString(1); ; {
-		at := strings.IndexByte(rest, '%')
-		if at < 0 {
-			out.add(rest)
-			return Return(l, out.value())
-		}
-		parts := directive.FindStringSubmatch(rest[at:min(at+16, len(rest))])
-		if parts == nil {
-			Fail(l, "invalid option %q to format", rest[at:min(at+2, len(rest))])
-		}
-		out.add(rest[:at])
-		if rest = rest[at+len(parts[0]):]; parts[3] == "%" {
-			out.add("%")
-			continue
-		}
-		argument++
-		out.add(formatOne(l, argument, "%"+parts[1], parts[2], parts[3]))
-	}
-}
-
-func formatOne(l *lua.LState, argument int, width, precision, verb string) string {
-	v := l.CheckAny(argument)
-	switch verb {
-	case "s":
-		return fmt.Sprintf(width+precision+verb, ToString(l, v))
-	case "q":
-		return `"` + quoter.Replace(l.CheckString(argument)) + `"`
-	case "c":
-		return string([]byte{byte(l.CheckInt(argument))})
-	case "e", "E", "f", "g", "G":
-		if precision == "" {
-			precision = ".6"
-		}
-		return fmt.Sprintf(width+precision+verb, float64(l.CheckNumber(argument)))
-	case "i", "u":
-		verb = "d"
-	}
-	if data, ok := v.(*lua.LUserData); ok {
-		if exact, ok := data.Value.(fmt.Formatter); ok {
-			return fmt.Sprintf(width+precision+verb, exact)
-		}
-	}
-	whole := int64(l.CheckNumber(argument))
-	if verb == "d" {
-		return fmt.Sprintf(width+precision+verb, whole)
-	}
-	return fmt.Sprintf(width+precision+verb, uint64(whole))
 }

@@ -5,18 +5,15 @@ import (
 	"bytes"
 	_ "embed" // for the fixed part
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
-	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 //go:embed molt.lua
@@ -41,24 +38,12 @@ func Write(dir string, world *store.Store) (wait func()) {
 		if previous != nil {
 			<-*previous
 		}
-		root := filepath.Join(dir, ".molt")
-		if os.MkdirAll(filepath.Join(root, "lua"), 0o777) == nil {
-			update(filepath.Join(root, "lua", "molt.lua"), render(types))
-			if _, err := os.Stat(filepath.Join(root, ".gitignore")); err != nil {
-				update(filepath.Join(root, ".gitignore"), []byte("*\n"))
-			}
+		folder, text := files.Project(dir).Sub("lua"), render(types)
+		if old, err := folder.Read("molt.lua"); err != nil || !bytes.Equal(old, text) {
+			_ = folder.Write("molt.lua", text, 0o666)
 		}
 	}()
 	return func() { <-done }
-}
-
-func update(path string, text []byte) {
-	if old, err := os.ReadFile(path); err != nil || !bytes.Equal(old, text) {
-		_ = textfile.WriteAtomic(path, func(w io.Writer) error {
-			_, err := w.Write(text)
-			return err
-		})
-	}
 }
 
 type writer struct {

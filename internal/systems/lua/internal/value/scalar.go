@@ -160,10 +160,20 @@ func setInteger(t *schema.Type, data []byte, v lua.LValue) error {
 	return nil
 }
 
-// FromEntity returns an entity as Lua has it: nil if null, and otherwise a number, which holds its 48 bits exactly.
+// Lua writes a number with 14 digits, and the text of an entity may be used as a key. So an entity's generation is
+// counted in laps that fit, and the lap goes in two bits that no slot needs.
+const (
+	lap      = int(1e14)>>32 - 1
+	slotBits = 30
+)
+
+// FromEntity returns an entity as Lua has it: nil if null, and otherwise a whole number of up to 14 digits.
 func FromEntity(e store.Entity) lua.LValue {
 	if e == 0 {
 		return lua.LNil
+	}
+	if age := e.Generation() - 1; age >= lap {
+		e = store.MakeEntity(age/lap<<slotBits|e.Slot(), age%lap+1)
 	}
 	return lua.LNumber(e)
 }
@@ -171,8 +181,9 @@ func FromEntity(e store.Entity) lua.LValue {
 // ToEntity is the reverse of FromEntity.
 func ToEntity(v lua.LValue) (store.Entity, bool) {
 	n, ok := v.(lua.LNumber)
-	if ok = ok && n >= 1<<32 && inexact(n) == ""; !ok {
+	if !ok || n < 1<<32 || inexact(n) != "" {
 		return 0, v == lua.LNil
 	}
-	return store.Entity(n), true
+	e := store.Entity(n)
+	return store.MakeEntity(e.Slot()%(1<<slotBits), e.Slot()>>slotBits*lap+e.Generation()), true
 }

@@ -81,10 +81,11 @@ func (e *Engine) loadFirstScene() error {
 	scene, err := l.decode(e.world)
 	if err == nil {
 		defer scene.Release()
+		err := e.put(scene, l)
 		if e.generations.Current != nil { // with no code, all is dormant, and that is no news
 			e.events.log(scene.Notices...)
 		}
-		return e.put(scene, l)
+		return err
 	}
 	err = e.events.report(err)
 	switch {

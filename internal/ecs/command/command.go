@@ -89,8 +89,11 @@ func Entity(world *store.Store, id string) (store.Entity, error) {
 	}
 	const most = 10_000
 	var names []string
-	for slot := 1; slot < world.Slots() && len(names) < most; slot++ {
-		if e := world.InSlot(slot); world.Named(e) {
+	for e := range world.BySlot() {
+		if len(names) == most {
+			break
+		}
+		if world.Named(e) {
 			names = append(names, world.ID(e))
 		}
 	}

@@ -132,6 +132,16 @@ func TestThePatchedLevelLoadsAsTheEditedWorld(t *testing.T) {
 				a.tool(command.Command{Verb: command.Prune})
 				a.undo, undoable = nil, false
 			},
+			"go back to a bookmark": func(t *rapid.T) {
+				world, mark, text := a.snapshot(), a.level.Bookmark(), a.text()
+				defer world.Release()
+				seeds++
+				a.tool(command.Command{Verb: command.Spawn, JSON: `{"Unit": {}}`})
+				_, _ = a.perform([]command.Command{anyStep(t, a, fmt.Sprint(seeds))})
+				must(t, a.world.Restore(world))
+				a.level.ReturnTo(mark)
+				a.expect(text)
+			},
 			"reload": func(*rapid.T) { a.reload(unit(10, unitFields...)) },
 			"": func(t *rapid.T) {
 				p := a.patched()

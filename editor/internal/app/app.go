@@ -32,9 +32,9 @@ const (
 
 // App is the editor in its window.
 type App struct {
-	UI      *ui.UI
-	Editor  *panels.Editor
-	Session *workbench.Session
+	UI        *ui.UI
+	Editor    *panels.Editor
+	Workbench *workbench.Workbench
 
 	window *window.Window
 	title  string
@@ -50,13 +50,13 @@ func Run(ctx context.Context, options engine.Options, afterFrame func(*App)) err
 	s := workbench.Open(options)
 	defer s.Close()
 	defer w.Close()
-	a := &App{Session: s, window: w}
+	a := &App{Workbench: s, window: w}
 	renderer, err := render.New(s.Dir, a.warn)
 	if err != nil {
 		return err
 	}
 	defer renderer.Close()
-	settings := panels.ReadSettings(s.OwnDir())
+	settings := panels.ReadSettings(s.Own())
 	a.show(settings.Width, settings.Height)
 
 	// Where the system scales windows itself, ImGui's units are scaled already.
@@ -71,6 +71,8 @@ func Run(ctx context.Context, options engine.Options, afterFrame func(*App)) err
 		return errors.New("the editor cannot attach to its window")
 	}
 	defer glfwimpl.Shutdown()
+	new(input).listen(w.GLFW())
+	imgui.CurrentPlatformIO().SetClipboardHandler(clipboard{})
 	if !opengl3.InitV("#version 410 core") {
 		return window.ErrOldOpenGL
 	}
@@ -150,8 +152,8 @@ func (a *App) frame() {
 func (a *App) saveSettings() {
 	a.Editor.Settings.Width, a.Editor.Settings.Height = a.window.GLFW().GetSize()
 	if err := a.Editor.SaveSettings(); err != nil {
-		a.Session.Journal.Say(journal.Warning, "The layout is not saved: "+err.Error())
+		a.Workbench.Journal.Say(journal.Warning, "The layout is not saved: "+err.Error())
 	}
 }
 
-func (a *App) warn(err error) { a.Session.Journal.Say(journal.Warning, err.Error()) }
+func (a *App) warn(err error) { a.Workbench.Journal.Say(journal.Warning, err.Error()) }

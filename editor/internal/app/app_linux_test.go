@@ -3,9 +3,11 @@
 package app_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -17,6 +19,7 @@ import (
 	"github.com/molt-engine/molt/editor/internal/pose"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/render/window"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/internal/testing/testproject"
 	"github.com/molt-engine/molt/internal/testing/xvfbtest"
 )
@@ -39,18 +42,13 @@ func TestASittingWithRealClicksAndKeys(t *testing.T) {
 	opened := t.TempDir() + "/opened"
 	t.Setenv("MOLT_EDITOR", "ln -s {file}:{line} "+opened)
 	d := start(t, x, p.Dir)
-	stage := func(name string, run func()) {
-		if !t.Run(name, func(sub *testing.T) { d.T = sub; run() }) {
-			t.FailNow()
-		}
-	}
-	stage("select, move and undo in the viewport", d.viewport)
-	stage("edit in the inspector", d.inspector)
-	stage("rename, reparent, duplicate and delete in the tree", d.tree)
-	stage("play, tune and scrub", d.play)
-	stage("change the code", func() { d.reload(p, opened) })
-	stage("crash, hang and recover", func() { d.faults(p) })
-	stage("save", func() {
+	d.stage("select, move and undo in the viewport", d.viewport)
+	d.stage("edit in the inspector", d.inspector)
+	d.stage("rename, reparent, duplicate and delete in the tree", d.tree)
+	d.stage("play, tune and scrub", d.play)
+	d.stage("change the code", func() { d.reload(p, opened) })
+	d.stage("crash, hang and recover", func() { d.faults(p) })
+	d.stage("save", func() {
 		d.click("tuned", "keep Hero.speed")
 		d.key("Escape")
 		d.click("Stop")
@@ -68,7 +66,7 @@ func TestASittingWithRealClicksAndKeys(t *testing.T) {
 	})
 
 	var camera pose.Orbit
-	stage("leave with unsaved work", func() {
+	d.stage("leave with unsaved work", func() {
 		d.fill("Hero.speed", "5")
 		d.expect("hero", "Hero.speed", "5")
 		d.key("ctrl+q")
@@ -77,7 +75,7 @@ func TestASittingWithRealClicksAndKeys(t *testing.T) {
 		d.end()
 	})
 	d = start(t, x, p.Dir)
-	stage("find it, and the layout, again", func() {
+	d.stage("find it, and the layout, again", func() {
 		d.click("Recover")
 		d.expect("hero", "Hero.speed", "5")
 		d.find("system walk") // the tab that was in front
@@ -258,6 +256,21 @@ func (d *driver) reload(p *testproject.Project, opened string) {
 	d.until("the builds are compared", func(a *app.App) bool {
 		c := a.Editor.State.Comparison
 		return c != nil && c.Difference != nil && c.Difference.Field == "Score.version"
+	})
+	d.find("compared walk")
+	d.read(func(a *app.App) {
+		// The game's rows that are in view, from the top down.
+		rows := slices.DeleteFunc(slices.Clone(a.Editor.State.Comparison.Systems), func(s profiler.Comparison) bool {
+			return strings.HasPrefix(s.Name, "molt::") || a.UI.Places["compared "+s.Name] == imgui.Rect{}
+		})
+		slices.SortFunc(rows, func(s, t profiler.Comparison) int {
+			return cmp.Compare(a.UI.Places["compared "+s.Name].Min.Y, a.UI.Places["compared "+t.Name].Min.Y)
+		})
+		if len(rows) != 3 || !slices.IsSortedFunc(rows, func(s, t profiler.Comparison) int {
+			return cmp.Compare(math.Abs(t.AfterUS-t.BeforeUS), math.Abs(s.AfterUS-s.BeforeUS))
+		}) {
+			d.Errorf("the largest change is not first: %+v", rows)
+		}
 	})
 	d.click("Console")
 }

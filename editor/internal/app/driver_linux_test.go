@@ -5,7 +5,6 @@ package app_test
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,6 +61,15 @@ func (d *driver) end() {
 	<-d.ended
 }
 
+// stage runs a part of a sitting as a subtest. Each goes on from the last, so a failure ends the test.
+func (d *driver) stage(name string, run func()) {
+	t := d.T
+	defer func() { d.T = t }()
+	if !t.Run(name, func(sub *testing.T) { d.T = sub; run() }) {
+		t.FailNow()
+	}
+}
+
 // read calls look after the next frame.
 func (d *driver) read(look func(*app.App)) {
 	d.Helper()
@@ -79,7 +87,7 @@ func (d *driver) until(what string, holds func(*app.App) bool) {
 	for deadline, done := time.Now().Add(time.Minute), false; !done; {
 		d.read(func(a *app.App) {
 			if done = a.Editor.View.World != nil && holds(a); !done && time.Now().After(deadline) {
-				entries, _ := a.Session.Journal.Read(-1)
+				entries, _ := a.Workbench.Journal.Read(-1)
 				what += fmt.Sprintf("\nThe last edit is %q, and the console has %+v", a.Editor.State.Undo, entries)
 				deadline = time.Time{}
 			}
@@ -175,15 +183,9 @@ func (d *driver) send(args ...string) {
 	d.move(imgui.NewVec2(float32(max(int(at.X), 0)^1), max(at.Y, 0)))
 }
 
-// key lets go of the modifiers last, as a person does. xdotool's own `key` lets go of them first, so that a slow frame
-// can see the letter go down without them.
 func (d *driver) key(chord string) {
 	d.Helper()
-	args := []string{"keydown", chord}
-	for _, key := range slices.Backward(strings.Split(chord, "+")) {
-		args = append(args, "keyup", key)
-	}
-	d.send(args...)
+	d.send("key", chord)
 }
 
 // enter replaces the text of the field that is about to take the keyboard.

@@ -5,121 +5,111 @@ package autosave
 
 import (
 	"errors"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/molt-engine/molt/internal/text/textfile"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
-	prefix     = "autosave-"
-	sceneFile  = "scene.json"
-	originFile = "origin"
+	pattern     = "autosave-*"
+	sceneFile   = "scene.json"
+	originFile  = "origin"
+	versionFile = "version"
 )
 
-// Copy is a folder that may hold one scene. No other editor touches it until it is closed.
-type Copy struct {
-	Origin string    // the file that the scene belongs in, or "" if it has never been saved
-	Time   time.Time // when the scene was written
+// Work is an unsaved scene. Projects are copied and cloned with their autosaves, so a reader trusts none of it.
+type Work struct {
+	Scene   []byte
+	Origin  string // the file that it belongs in, or "" if it has never been saved
+	Version string // of that file, from which the work started
+}
 
-	folder *os.File
+// Copy is a folder that may hold one Work. No other editor touches it until it is closed.
+type Copy struct {
+	Time time.Time // when the work was written, or zero if there is none
+
+	folder files.Folder
+	lock   *files.Lock
 }
 
 // New makes an empty Copy in dir.
-func New(dir string) (*Copy, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	path, err := os.MkdirTemp(dir, prefix)
+func New(dir files.Folder) (*Copy, error) {
+	folder, lock, err := dir.Claim(pattern)
 	if err != nil {
 		return nil, err
 	}
-	return claim(path)
+	return &Copy{folder: folder, lock: lock}, nil
 }
 
-// Abandoned claims the latest scene in dir that no living editor owns, or returns nil.
-func Abandoned(dir string) *Copy {
-	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to offer
+// Abandoned claims the latest work in dir that no living editor owns, or returns nil.
+func Abandoned(dir files.Folder) *Copy {
 	var latest *Copy
-	for _, entry := range entries {
-		if ours, _ := filepath.Match(prefix+"*", entry.Name()); !ours {
+	for _, entry := range dir.List(pattern) {
+		c := &Copy{folder: dir.Sub(entry.Name())}
+		c.lock = c.folder.TryLock()
+		if c.lock == nil {
 			continue
 		}
-		c, err := claim(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			continue
+		if info, err := c.folder.Stat(sceneFile); err == nil && info.Mode().IsRegular() {
+			c.Time = info.ModTime()
 		}
-		if latest == nil || c.Time.After(latest.Time) {
+		if !c.Time.IsZero() && (latest == nil || c.Time.After(latest.Time)) {
 			c, latest = latest, c
 		}
 		c.Close()
 	}
-	if latest != nil && latest.Time.IsZero() {
-		latest.Close()
-		return nil
-	}
 	return latest
 }
 
-func claim(path string) (*Copy, error) {
-	folder, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := lock(folder); err != nil {
-		folder.Close()
-		return nil, err
-	}
-	c := &Copy{folder: folder}
-	if info, err := os.Stat(c.Path()); err == nil {
-		origin, _ := os.ReadFile(filepath.Join(path, originFile)) // without it, the scene is offered as untitled
-		c.Origin, c.Time = string(origin), info.ModTime()
-	}
-	return c, nil
-}
+// Held reports whether the folder is still this editor's: not if someone has deleted it.
+func (c *Copy) Held() bool { return c != nil && c.lock.Held() }
 
 // Path is the scene's file.
-func (c *Copy) Path() string { return filepath.Join(c.folder.Name(), sceneFile) }
+func (c *Copy) Path() string { return c.folder.Path(sceneFile) }
 
-// Write replaces the scene.
-func (c *Copy) Write(origin string, scene []byte) error {
-	if err := os.MkdirAll(c.folder.Name(), 0o777); err != nil { // someone may have deleted .molt
-		return err
-	}
-	c.Origin, c.Time = origin, time.Now()
-	if err := WriteFile(filepath.Join(c.folder.Name(), originFile), []byte(origin)); err != nil {
-		return err
-	}
-	return WriteFile(c.Path(), scene)
+// Origin is that of the work. Without it, the scene is untitled.
+func (c *Copy) Origin() string {
+	origin, _ := c.folder.Read(originFile)
+	return string(origin)
 }
 
-// Discard removes the scene.
+// Read returns the work.
+func (c *Copy) Read() (Work, error) {
+	scene, err := c.folder.Read(sceneFile)
+	version, _ := c.folder.Read(versionFile) // without it, the user is asked before the file is replaced
+	return Work{Scene: scene, Origin: c.Origin(), Version: string(version)}, err
+}
+
+// Write replaces the work. The version goes last, so that an editor killed meanwhile leaves none that is too new.
+func (c *Copy) Write(work Work) error {
+	if err := c.folder.Save(sceneFile, work.Scene); err != nil {
+		return err
+	}
+	c.Time = time.Now()
+	if err := c.folder.Write(originFile, []byte(work.Origin), 0o666); err != nil {
+		return err
+	}
+	return c.folder.Write(versionFile, []byte(work.Version), 0o666)
+}
+
+// Discard removes the work.
 func (c *Copy) Discard() error {
-	if err := os.Remove(c.Path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := c.folder.Remove(sceneFile); err != nil {
 		return err
 	}
 	c.Time = time.Time{}
-	return nil
+	return errors.Join(c.folder.Remove(versionFile), c.folder.Remove(originFile))
 }
 
-// Close gives the folder up. One that holds a scene stays, for Abandoned to find. A nil Copy is ignored.
+// Close gives the folder up. One that holds work stays, for Abandoned to find. A nil Copy is ignored.
 func (c *Copy) Close() {
 	if c == nil {
 		return
 	}
-	if _, err := os.Stat(c.Path()); errors.Is(err, fs.ErrNotExist) {
-		_ = os.RemoveAll(c.folder.Name()) // the next editor tries again
+	_, err := c.folder.Stat(sceneFile)
+	c.lock.Release()
+	if errors.Is(err, fs.ErrNotExist) {
+		c.folder.RemoveUnlocked()
 	}
-	c.folder.Close()
-}
-
-// WriteFile replaces a file whole, or not at all.
-func WriteFile(path string, data []byte) error {
-	return textfile.WriteAtomic(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
 }

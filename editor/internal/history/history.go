@@ -1,7 +1,7 @@
 // Package history makes edits to a world that can be undone and redone.
 //
-// A step names entities by scene id and fields by name, so it means the same after a reload. Each change records the
-// one that reverses it, and undoing is an edit like any other, whose own reversal is the redo.
+// A step is the batch of commands that reverses an edit. It names entities by scene id and fields by name, so it means
+// the same after a reload.
 package history
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
@@ -17,10 +18,16 @@ const mostSteps = 1000
 
 // World is what a History edits. An engine is one.
 type World interface {
-	// Edit makes a change whole, or not at all.
-	Edit(change func(*store.Store) error) error
-	Bookmark() (*store.Snapshot, error)
-	ReturnTo(*store.Snapshot) error
+	// Perform carries out a batch whole, or not at all.
+	Perform(steps ...command.Command) (command.Outcome, error)
+	Inspect(read func(*store.Store) error) error
+}
+
+// Bookmark is a world at one moment.
+type Bookmark interface {
+	// Return makes the world what it was, and returns the bookmark of the moment that it leaves.
+	Return() (Bookmark, error)
+	Release()
 }
 
 // Gesture is shared by the edits of one drag, which make one step. Zero is no gesture.
@@ -33,8 +40,9 @@ type step struct {
 	label    string
 	gesture  Gesture
 	state    int // the revision that taking the step leads back to
-	reversal []change
-	world    *store.Snapshot // in place of a reversal, for an edit that could be anything
+	reversal []command.Command
+	needs    []command.Need
+	world    Bookmark // in place of a reversal, for an edit that could be anything
 }
 
 // History is the steps that can be undone and redone. One goroutine uses it.
@@ -61,28 +69,28 @@ func (h *History) Labels() (undo, redo string) {
 	return top(h.undo), top(h.redo)
 }
 
-// Do makes an edit as one step, or as more of the last step if that has the same gesture.
-func (h *History) Do(label string, gesture Gesture, edit func(*Tx) error) error {
-	reversal, err := h.transact(edit)
-	if err != nil || len(reversal) == 0 {
-		return err
+// Do makes an edit as one step, or as more of the last step if that has the same gesture. It returns the new entities.
+func (h *History) Do(label string, gesture Gesture, edit ...command.Command) ([]command.Made, error) {
+	if len(edit) == 0 {
+		return nil, nil
+	}
+	outcome, err := h.world.Perform(edit...)
+	if err != nil || len(outcome.Undo) == 0 {
+		return nil, err
 	}
 	if last := len(h.undo) - 1; gesture != 0 && last >= 0 && len(h.redo) == 0 && h.undo[last].gesture == gesture {
-		h.undo[last].extend(reversal)
+		h.undo[last].extend(outcome)
 		h.advance()
-		return nil
+	} else {
+		h.push(step{label: label, gesture: gesture, reversal: outcome.Undo, needs: outcome.Needs})
 	}
-	h.push(step{label: label, gesture: gesture, reversal: reversal})
-	return nil
+	return outcome.Made, nil
 }
 
-// Whole makes a step of work that may change anything, such as a module's action, by keeping the world from before.
-func (h *History) Whole(label string, work func() error) error {
-	before, err := h.world.Bookmark()
-	if err == nil {
-		err = work()
-	}
-	if err != nil {
+// Whole makes a step of work that may change anything, such as a module's action. It takes over the bookmark of the
+// world from before.
+func (h *History) Whole(label string, before Bookmark, work func() error) error {
+	if err := work(); err != nil {
 		before.Release()
 		return err
 	}
@@ -100,7 +108,7 @@ func (h *History) Redo() error { return h.move(&h.redo, &h.undo, "redone") }
 // Check clears the history, and says why, if a reload has removed or retyped something that a step needs.
 func (h *History) Check(world *store.Store) error {
 	for _, s := range slices.Concat(h.undo, h.redo) {
-		if err := s.check(world); err != nil {
+		if err := check(world, s.needs); err != nil {
 			h.Clear()
 			return fmt.Errorf("%w, so %w", err, ErrCleared)
 		}
@@ -113,15 +121,6 @@ func (h *History) Clear() {
 	release(h.undo)
 	release(h.redo)
 	h.undo, h.redo = nil, nil
-}
-
-func (h *History) transact(edit func(*Tx) error) ([]change, error) {
-	var tx Tx
-	err := h.world.Edit(func(world *store.Store) error {
-		tx.World = world
-		return edit(&tx)
-	})
-	return tx.reversal, err
 }
 
 func (h *History) advance() {
@@ -150,7 +149,7 @@ func (h *History) move(from, to *[]step, verb string) error {
 		h.Clear()
 		return fmt.Errorf("%q cannot be %s, so %w: %w", s.label, verb, ErrCleared, err)
 	}
-	s.world.Release()
+	s.release()
 	back.label, back.state, h.state = s.label, h.state, s.state
 	*from, *to = (*from)[:len(*from)-1], append(*to, back)
 	return nil
@@ -159,54 +158,40 @@ func (h *History) move(from, to *[]step, verb string) error {
 // take carries out a step, and returns the one that leads back.
 func (h *History) take(s step) (back step, err error) {
 	if s.world != nil {
-		if back.world, err = h.world.Bookmark(); err == nil {
-			err = h.world.ReturnTo(s.world)
-		}
-		if err != nil {
-			back.world.Release()
-		}
+		back.world, err = s.world.Return()
 		return back, err
 	}
-	back.reversal, err = h.transact(func(tx *Tx) error {
-		if err := s.check(tx.World); err != nil {
-			return err
-		}
-		for _, c := range slices.Backward(s.reversal) {
-			if err := c.apply(tx); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return back, err
+	if err := h.world.Inspect(func(world *store.Store) error { return check(world, s.needs) }); err != nil {
+		return back, err
+	}
+	outcome, err := h.world.Perform(s.reversal...)
+	return step{reversal: outcome.Undo, needs: outcome.Needs}, err
 }
 
 // extend adds to a step. Of the values that a drag passes through, only the first is needed to reverse it.
-func (s *step) extend(reversal []change) {
-	known := map[field]bool{}
+func (s *step) extend(more command.Outcome) {
+	known := map[[2]string]bool{}
 	for _, c := range s.reversal {
-		known[c.sets] = true
-	}
-	for _, c := range reversal {
-		if c.sets == (field{}) || !known[c.sets] {
-			s.reversal = append(s.reversal, c)
+		if c.Verb == command.Set {
+			known[[2]string{c.ID, c.Name}] = true
 		}
 	}
-}
-
-func (s *step) check(world *store.Store) error {
-	for _, c := range s.reversal {
-		for _, n := range c.needs {
-			if err := n.check(world); err != nil {
-				return err
-			}
-		}
+	undo := slices.DeleteFunc(more.Undo, func(c command.Command) bool {
+		return c.Verb == command.Set && known[[2]string{c.ID, c.Name}]
+	})
+	if len(undo) > 0 {
+		s.reversal, s.needs = append(undo, s.reversal...), append(s.needs, more.Needs...)
 	}
-	return nil
 }
 
 func release(steps []step) {
 	for _, s := range steps {
+		s.release()
+	}
+}
+
+func (s *step) release() {
+	if s.world != nil {
 		s.world.Release()
 	}
 }

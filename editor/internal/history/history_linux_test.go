@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/molt-engine/molt/editor/internal/history"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/hierarchy"
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/ecs/store"
@@ -37,17 +38,36 @@ type world struct {
 	catalog    store.Catalog
 }
 
-func (w *world) Bookmark() (*store.Snapshot, error) { return w.Snapshot() }
-
-func (w *world) ReturnTo(snap *store.Snapshot) error {
-	if err := w.Restore(snap); err != nil {
-		return err
-	}
-	_, err := w.Migrate(w.catalog)
-	return err
+type bookmark struct {
+	*store.Snapshot
+	world *world
 }
 
-func (w *world) Edit(change func(*store.Store) error) error {
+func (w *world) bookmark() bookmark {
+	snap, _ := w.Snapshot() // it fails only for a world that is corrupt
+	return bookmark{snap, w}
+}
+
+func (b bookmark) Return() (history.Bookmark, error) {
+	left := b.world.bookmark()
+	if err := b.world.Restore(b.Snapshot); err != nil {
+		return nil, err
+	}
+	_, err := b.world.Migrate(b.world.catalog)
+	return left, err
+}
+
+func (w *world) Inspect(read func(*store.Store) error) error { return read(w.Store) }
+
+func (w *world) Perform(steps ...command.Command) (outcome command.Outcome, err error) {
+	err = w.edit(func(s *store.Store) error {
+		outcome, err = command.Perform(s, steps)
+		return err
+	})
+	return outcome, err
+}
+
+func (w *world) edit(change func(*store.Store) error) error {
 	before, err := w.Snapshot()
 	if err != nil {
 		return err
@@ -93,7 +113,7 @@ func open(t fataler) (*world, *history.History) {
 	t.Cleanup(s.Close)
 	w := &world{Store: s, transforms: hierarchy.New(s)}
 	w.reload(t, health, target, friends)
-	must(t, w.Edit(func(s *store.Store) error {
+	must(t, w.edit(func(s *store.Store) error {
 		_, err := scenefile.Load("scene", []byte(scene), s)
 		return err
 	}))
@@ -121,43 +141,53 @@ func (w *world) contents() []string {
 }
 
 func (w *world) get(id, path string) string {
-	json, err := history.Get(w.Store, id, path)
+	json, err := command.Value(w.Store, id, path)
 	if err != nil {
 		return err.Error()
 	}
 	return string(json)
 }
 
-func set(id, path, json string) func(*history.Tx) error {
-	return func(tx *history.Tx) error { return tx.Set(id, path, json) }
+func set(id, path, json string) command.Command {
+	return command.Command{Verb: command.Set, ID: id, Name: path, JSON: json}
 }
 
-func anyEdit(t *rapid.T, w *world) func(*history.Tx) error {
+func do(t fataler, h *history.History, gesture history.Gesture, steps ...command.Command) []command.Made {
+	t.Helper()
+	made, err := h.Do("edit", gesture, steps...)
+	must(t, err)
+	return made
+}
+
+func anyEdit(t *rapid.T, w *world) []command.Command {
 	pick := func() string { return rapid.SampledFrom(append(w.ids(), "nobody")).Draw(t, "id") }
 	a, b, n := pick(), pick(), rapid.IntRange(0, 9).Draw(t, "n")
 	name := rapid.SampledFrom([]string{"Unit", "Gone", "molt::Transform"}).Draw(t, "type")
-	edits := []func(*history.Tx) error{
-		set(a, "Unit.health", fmt.Sprint(n)),
-		set(a, "Unit.target", history.Quote(b)),
-		set(a, "Unit.friends", fmt.Sprintf("[%q, %q]", b, a)),
-		set(a, "Unit.friends[1]", history.Quote(b)),
-		set("", "Leader.who", history.Quote(a)),
-		func(tx *history.Tx) error { return tx.Add(a, name, "") },
-		func(tx *history.Tx) error { return tx.Remove(a, name) },
-		func(tx *history.Tx) error { return tx.Rename(a, fmt.Sprint("name ", n)) },
-		func(tx *history.Tx) error { return tx.Reparent(a, b) },
-		func(tx *history.Tx) error { return tx.Reparent(a, "") },
-		func(tx *history.Tx) error { return tx.Delete([]string{a, b}) },
-		func(tx *history.Tx) error { _, err := tx.Duplicate([]string{a, b}); return err },
-		func(tx *history.Tx) error { _, err := tx.Spawn(`{"Unit": {"target": "` + a + `"}}`); return err },
-		func(tx *history.Tx) error {
-			_, err := tx.SpawnScene("prefab", []byte(`{"entities": [
-				{"id": "p", "components": {"Unit": {"target": "q"}}},
-				{"id": "q", "components": {"molt::Parent": {"entity": "p"}}}]}`))
-			return err
-		},
+	under, _ := history.Reparent(w.Store, []string{a}, b)
+	top, _ := history.Reparent(w.Store, []string{a}, "")
+	edits := [][]command.Command{
+		{set(a, "Unit.health", fmt.Sprint(n))},
+		{set(a, "Unit.target", history.Quote(b))},
+		{set(a, "Unit.friends", fmt.Sprintf("[%q, %q]", b, a))},
+		{set(a, "Unit.friends[1]", history.Quote(b))},
+		{set("", "Leader.who", history.Quote(a))},
+		{{Verb: command.Add, ID: a, Name: name}},
+		{{Verb: command.Remove, ID: a, Name: name}},
+		{history.Rename(a, fmt.Sprint("name ", n))},
+		under,
+		top,
+		{{Verb: command.Delete, IDs: []string{a, b}}},
+		{history.Duplicate(a, b)},
+		{history.Create(`{"Unit": {"target": "` + a + `"}}`)},
+		{history.Prefab("prefab", []byte(`{"entities": [
+			{"id": "p", "components": {"Unit": {"target": "q"}}},
+			{"id": "q", "components": {"molt::Parent": {"entity": "p"}}}]}`))},
 	}
-	return edits[rapid.IntRange(0, len(edits)-1).Draw(t, "edit")]
+	edit := edits[rapid.IntRange(0, len(edits)-1).Draw(t, "edit")]
+	for i := range edit {
+		edit[i].Seed = fmt.Sprint(w.Mark()) // so that a failure can be repeated
+	}
+	return edit
 }
 
 // The model is the contents of the world at each revision. They name entities by id, so a reference that reaches
@@ -170,13 +200,13 @@ func TestUndoAndRedoRevisitExactlyTheSameWorlds(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"edit": func(t *rapid.T) {
 				before := h.Revision()
-				_ = h.Do("edit", history.Gesture(rapid.IntRange(0, 2).Draw(t, "gesture")), anyEdit(t, w))
+				_, _ = h.Do("edit", history.Gesture(rapid.IntRange(0, 2).Draw(t, "gesture")), anyEdit(t, w)...)
 				if h.Revision() != before {
 					seen[h.Revision()] = w.contents()
 				}
 			},
 			"prune": func(t *rapid.T) {
-				must(t, h.Whole("prune", func() error { w.Prune(); return nil }))
+				must(t, h.Whole("prune", w.bookmark(), func() error { w.Prune(); return nil }))
 				seen[h.Revision()] = w.contents()
 			},
 			"undo": func(t *rapid.T) { must(t, h.Undo()) },
@@ -209,7 +239,7 @@ func expect(t *testing.T, w *world, id, path, want string) {
 
 func TestReferencesReachTheSameEntitiesAfterTheirSlotsAreReused(t *testing.T) {
 	w, h := open(t)
-	must(t, h.Do("delete", 0, func(tx *history.Tx) error { return tx.Delete([]string{"a"}) }))
+	do(t, h, 0, command.Command{Verb: command.Delete, IDs: []string{"a"}})
 	// These are made behind the history's back, so they stay, in the slots of a and its child.
 	for range 2 {
 		_, err := scenefile.ReadEntity(w.Store, []byte(`{"Unit": {"health": 99}}`))
@@ -231,9 +261,9 @@ func TestReferencesReachTheSameEntitiesAfterTheirSlotsAreReused(t *testing.T) {
 func TestADragIsOneStep(t *testing.T) {
 	w, h := open(t)
 	for _, value := range []string{"2", "3", "4"} {
-		must(t, h.Do("drag", 7, set("a", "Unit.health", value)))
+		do(t, h, 7, set("a", "Unit.health", value))
 	}
-	must(t, h.Do("next drag", 8, set("a", "Unit.health", "5")))
+	do(t, h, 8, set("a", "Unit.health", "5"))
 	must(t, h.Undo())
 	expect(t, w, "a", "Unit.health", "4")
 	must(t, h.Undo())
@@ -253,7 +283,7 @@ func TestAReloadClearsTheHistoryOnlyIfItTakesWhatTheHistoryNeeds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, h := open(t)
-			must(t, h.Do("set", 0, set("a", "Unit.health", "8")))
+			do(t, h, 0, set("a", "Unit.health", "8"))
 			w.reload(t, c.fields...)
 			if err := h.Check(w.Store); c.says == "" {
 				must(t, errors.Join(err, h.Undo()))
@@ -268,9 +298,7 @@ func TestAReloadClearsTheHistoryOnlyIfItTakesWhatTheHistoryNeeds(t *testing.T) {
 
 func TestAStepWhoseEntityHasDiedChangesNothing(t *testing.T) {
 	w, h := open(t)
-	must(t, h.Do("set", 0, func(tx *history.Tx) error {
-		return errors.Join(tx.Set("c", "Unit.health", "8"), tx.Set("a", "Unit.health", "8"))
-	}))
+	do(t, h, 0, set("c", "Unit.health", "8"), set("a", "Unit.health", "8"))
 	c, _ := w.Lookup("c")
 	must(t, w.Despawn(store.Entity(c)))
 	if err := h.Undo(); !errors.Is(err, history.ErrCleared) {
@@ -281,10 +309,12 @@ func TestAStepWhoseEntityHasDiedChangesNothing(t *testing.T) {
 
 func TestReparentingKeepsThePlaceInTheWorldAndRefusesACycle(t *testing.T) {
 	w, h := open(t)
-	must(t, h.Do("reparent", 0, func(tx *history.Tx) error { return tx.Reparent("c", "b") }))
+	steps, err := history.Reparent(w.Store, []string{"c"}, "b")
+	must(t, err)
+	do(t, h, 0, steps...)
 	expect(t, w, "c", "molt::WorldTransform.position", `{"x": 5, "y": 0, "z": 0}`)
 	expect(t, w, "c", "molt::Transform.position", `{"x": 2, "y": -1, "z": 0}`)
-	err := h.Do("reparent", 0, func(tx *history.Tx) error { return tx.Reparent("a", "c") })
+	_, err = history.Reparent(w.Store, []string{"a"}, "c")
 	if err == nil || !strings.Contains(err.Error(), "own ancestor") {
 		t.Errorf("a cycle gives %v", err)
 	}
@@ -292,13 +322,9 @@ func TestReparentingKeepsThePlaceInTheWorldAndRefusesACycle(t *testing.T) {
 
 func TestCopiesReferToEachOtherAndShareNoLists(t *testing.T) {
 	w, h := open(t)
-	var copies []string
-	must(t, h.Do("duplicate", 0, func(tx *history.Tx) (err error) {
-		copies, err = tx.Duplicate([]string{"a"})
-		return err
-	}))
-	child := strings.Trim(w.get(copies[0], "Unit.target"), `"`)
-	expect(t, w, child, "molt::Parent.entity", history.Quote(copies[0]))
-	expect(t, w, child, "Unit.friends", fmt.Sprintf(`[%q, "c"]`, copies[0]))
+	copied := do(t, h, 0, history.Duplicate("a"))[0].ID
+	child := strings.Trim(w.get(copied, "Unit.target"), `"`)
+	expect(t, w, child, "molt::Parent.entity", history.Quote(copied))
+	expect(t, w, child, "Unit.friends", fmt.Sprintf(`[%q, "c"]`, copied))
 	expect(t, w, "b", "Unit.friends", `["a", "c"]`)
 }

@@ -21,8 +21,14 @@ type Outline struct {
 	reveal  store.Entity
 	changed bool
 
-	pending chan *Listing
+	pending chan made
 	rested  time.Time // before which a change to the world alone starts no new listing
+}
+
+// made is a listing from the background. A panic there goes on in Update, whose caller can survive it.
+type made struct {
+	listing  *Listing
+	panicked any
 }
 
 // SetOpen shows or hides the children of an entity.
@@ -40,9 +46,13 @@ func (o *Outline) Reveal(e store.Entity) { o.reveal, o.changed = e, true }
 // may be of an earlier snapshot or search, or none at all, while the new ones are made.
 func (o *Outline) Update(world *store.Snapshot, search string) *Listing {
 	select {
-	case listing := <-o.pending:
+	case result := <-o.pending:
 		o.pending = nil
-		o.adopt(listing)
+		if result.panicked != nil {
+			result.listing.World.Release()
+			panic(result.panicked)
+		}
+		o.adopt(result.listing)
 	default:
 	}
 	if o.pending == nil && o.outdated(world, search) {
@@ -52,9 +62,12 @@ func (o *Outline) Update(world *store.Snapshot, search string) *Listing {
 		if world.Len() <= promptly {
 			o.adopt(listing.fill(open, reveal))
 		} else {
-			done := make(chan *Listing, 1)
+			done := make(chan made, 1)
 			o.pending = done
-			go func() { done <- listing.fill(open, reveal) }()
+			go func() {
+				defer func() { done <- made{listing, recover()} }()
+				listing.fill(open, reveal)
+			}()
 		}
 	}
 	if o.listing == nil {
@@ -69,7 +82,7 @@ func (o *Outline) Busy() bool { return o.pending != nil }
 // Close lets go of the snapshots that the outline holds.
 func (o *Outline) Close() {
 	if o.pending != nil {
-		o.adopt(<-o.pending)
+		o.adopt((<-o.pending).listing)
 	}
 	if o.listing != nil {
 		o.listing.World.Release()

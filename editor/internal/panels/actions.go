@@ -9,6 +9,7 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/ecs/command"
 )
 
 // action is something that a menu offers, and a shortcut may do.
@@ -33,25 +34,27 @@ var (
 	newScene = action{"New scene", "Ctrl+N", ctrl | imgui.KeyN, nil, func(e *Editor) { e.leave(workbench.Load("")) }}
 	open     = action{"Open…", "Ctrl+O", ctrl | imgui.KeyO, nil, (*Editor).askOpen}
 	save     = action{"Save", "Ctrl+S", ctrl | imgui.KeyS, nil, func(e *Editor) { e.save(nil) }}
-	saveAs   = action{"Save as…", "Ctrl+Shift+S", ctrl | shift | imgui.KeyS, nil, func(e *Editor) { e.askSaveAs(nil) }}
-	export   = action{"Save the played world as…", "", 0, isPlaying, (*Editor).askExport}
-	quit     = action{"Quit", "Ctrl+Q", ctrl | imgui.KeyQ, nil, (*Editor).Quit}
+	saveAs   = action{"Save as…", "Ctrl+Shift+S", ctrl | shift | imgui.KeyS, nil, func(e *Editor) {
+		e.askSaveAs(e.bench.Short(e.State.Path), nil)
+	}}
+	export = action{"Save the played world as…", "", 0, isPlaying, (*Editor).askExport}
+	quit   = action{"Quit", "Ctrl+Q", ctrl | imgui.KeyQ, nil, (*Editor).Quit}
 
-	undo = action{"Undo", "Ctrl+Z", ctrl | imgui.KeyZ, nil, func(e *Editor) { e.session.Undo() }}
-	redo = action{"Redo", "Ctrl+Y", ctrl | imgui.KeyY, nil, func(e *Editor) { e.session.Redo() }}
+	undo = action{"Undo", "Ctrl+Z", ctrl | imgui.KeyZ, nil, func(e *Editor) { e.bench.Undo() }}
+	redo = action{"Redo", "Ctrl+Y", ctrl | imgui.KeyY, nil, func(e *Editor) { e.bench.Redo() }}
 
 	duplicate = action{"Duplicate", "Ctrl+D", ctrl | imgui.KeyD, hasSelection, (*Editor).duplicate}
 	rename    = action{"Rename", "F2", imgui.KeyF2, hasSelection, (*Editor).startRename}
-	unparent  = action{"Move to the top level", "", 0, hasSelection, func(e *Editor) { e.reparent(e.living(), "") }}
+	unparent  = action{"Move to the top level", "", 0, hasSelection, func(e *Editor) { e.bench.Reparent(e.living(), "") }}
 	remove    = action{"Delete", "Del", imgui.KeyDelete, hasSelection, (*Editor).remove}
 	frame     = action{"Frame the selection", "F", imgui.KeyF, nil, (*Editor).frameSelection}
 	search    = action{"Find entities", "Ctrl+F", ctrl | imgui.KeyF, nil, (*Editor).startSearch}
-	prune     = action{"Drop all dormant data", "", 0, (*Editor).hasDormant, func(e *Editor) { e.session.Prune() }}
+	prune     = action{"Drop all dormant data", "", 0, (*Editor).hasDormant, func(e *Editor) { e.bench.Prune() }}
 
 	playOrStop = action{"Play or stop", "F5", imgui.KeyF5, hasCode, (*Editor).playOrStop}
 	pause      = action{"Pause or resume", "F6", imgui.KeyF6, isPlaying, (*Editor).pauseOrResume}
-	step       = action{"Step one tick", "F10", imgui.KeyF10, hasCode, func(e *Editor) { e.session.Step() }}
-	rebuild    = action{"Rebuild", "R", imgui.KeyR, nil, func(e *Editor) { e.session.Rebuild() }}
+	step       = action{"Step one tick", "F10", imgui.KeyF10, hasCode, func(e *Editor) { e.bench.Step() }}
+	rebuild    = action{"Rebuild", "R", imgui.KeyR, nil, func(e *Editor) { e.bench.Rebuild() }}
 )
 
 func (a action) on(chord imgui.Key) action {
@@ -129,45 +132,28 @@ func (e *Editor) shortcuts() {
 
 func (e *Editor) playOrStop() {
 	if e.State.Playing {
-		e.session.Stop()
+		e.bench.Stop()
 	} else {
-		e.session.Play()
+		e.bench.Play()
 	}
 }
 
 func (e *Editor) pauseOrResume() {
 	if e.running() {
-		e.session.Pause()
+		e.bench.Pause()
 	} else {
-		e.session.Play()
+		e.bench.Play()
 		e.dock.raise(viewportPanel)
 	}
 }
 
-func (e *Editor) duplicate() {
-	ids := e.living()
-	e.session.Create("Duplicate", func(tx *history.Tx) ([]string, error) { return tx.Duplicate(ids) })
-}
+func (e *Editor) duplicate() { e.bench.Edit("Duplicate", history.Duplicate(e.living()...)) }
 
 func (e *Editor) remove() {
-	ids := e.living()
-	e.session.Edit("Delete", func(tx *history.Tx) error { return tx.Delete(ids) })
+	e.bench.Edit("Delete", command.Command{Verb: command.Delete, IDs: e.living()})
 }
 
-func (e *Editor) reparent(ids []string, parent string) {
-	e.session.Edit("Reparent", func(tx *history.Tx) error {
-		for _, id := range ids {
-			if err := tx.Reparent(id, parent); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func (e *Editor) rename(id, name string) {
-	e.session.Edit("Rename", func(tx *history.Tx) error { return tx.Rename(id, name) })
-}
+func (e *Editor) rename(id, name string) { e.bench.Edit("Rename", history.Rename(id, name)) }
 
 func (e *Editor) hasDormant() bool {
 	return len(e.View.World.DormantTypes())+len(e.View.World.DormantResources()) > 0

@@ -16,6 +16,7 @@ import (
 	"github.com/molt-engine/molt/editor/internal/workbench"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/render"
 	"github.com/molt-engine/molt/internal/testing/testproject"
@@ -45,10 +46,10 @@ MOLT_MODULE(m) { m.startup<start>(); m.update<flicker>(); }
 `
 
 type subject struct {
-	b       *testing.B
-	ui      *ui.UI
-	session *workbench.Session
-	editor  *panels.Editor
+	b      testing.TB
+	ui     *ui.UI
+	bench  *workbench.Workbench
+	editor *panels.Editor
 }
 
 func (s *subject) frame() time.Duration {
@@ -61,20 +62,20 @@ func (s *subject) frame() time.Duration {
 }
 
 func (s *subject) settle() {
-	xvfbtest.Until(s.b, "the session is idle", func() bool {
-		state, view := s.session.Look()
+	xvfbtest.Until(s.b, "the workbench is idle", func() bool {
+		state, view := s.bench.Look()
 		view.World.Release()
 		return state.Ready && state.Busy == 0
 	})
 }
 
 func openSubject(b *testing.B, u *ui.UI, dir string, entities int) *subject {
-	s := &subject{b: b, ui: u, session: workbench.Open(engine.Options{Dir: dir})}
-	s.editor = panels.New(u, s.session, blank{}, panels.ReadSettings(b.TempDir()))
-	b.Cleanup(s.session.Close)
+	s := &subject{b: b, ui: u, bench: workbench.Open(engine.Options{Dir: dir})}
+	s.editor = panels.New(u, s.bench, blank{}, panels.ReadSettings(files.Own(b.TempDir())))
+	b.Cleanup(s.bench.Close)
 	b.Cleanup(s.editor.Close)
-	s.session.Set("size", 0, workbench.Value{Path: "Crowd.size", JSON: fmt.Sprint(entities)})
-	s.session.Step()
+	s.bench.Set("size", 0, workbench.Value{Path: "Crowd.size", JSON: fmt.Sprint(entities)})
+	s.bench.Step()
 	s.settle()
 	s.frame()
 	s.editor.Selection = []string{fmt.Sprint("e", entities)} // the last, and so the furthest to search for
@@ -92,11 +93,7 @@ func openSubject(b *testing.B, u *ui.UI, dir string, entities int) *subject {
 // BenchmarkPanels gives the cost of the default layout's frames at 1920 by 1080, with no display. An iteration is
 // ten frames of each world, in turn, and the median iteration counts. The target for x-small is at most 1.5.
 func BenchmarkPanels(b *testing.B) {
-	u := ui.New(1)
-	b.Cleanup(u.Close)
-	io := imgui.CurrentIO()
-	io.SetDisplaySize(ui.XY(1920, 1080))
-	io.SetBackendFlags(imgui.BackendFlagsRendererHasTextures)
+	u := headless(b)
 	dir := testproject.New(b, map[string]string{"game.cpp": game}).Dir
 	subjects := []*subject{openSubject(b, u, dir, 1000), openSubject(b, u, dir, 1_000_000)}
 
@@ -108,7 +105,7 @@ func BenchmarkPanels(b *testing.B) {
 					var spent time.Duration
 					for range 10 {
 						if mode == "spawning" {
-							s.session.Step()
+							s.bench.Step()
 							s.settle()
 						}
 						spent += s.frame()

@@ -70,7 +70,7 @@ func (c *console) read(j *journal.Journal) {
 func (e *Editor) showConsole() {
 	c := &e.console
 	if e.ui.Button("Clear") {
-		e.session.Journal.Clear()
+		e.bench.Journal.Clear()
 	}
 	e.ui.Divider()
 	for level, name := range [journal.Levels]string{"Logs", "Notices", "Warnings", "Errors"} {
@@ -177,9 +177,9 @@ func breakAt(text []rune, columns int) int {
 
 func (e *Editor) place(entry journal.Entry) string {
 	if entry.File == "" || entry.Line == 0 {
-		return e.session.Short(entry.File)
+		return e.bench.Short(entry.File)
 	}
-	return fmt.Sprintf("%s:%d", e.session.Short(entry.File), entry.Line)
+	return fmt.Sprintf("%s:%d", e.bench.Short(entry.File), entry.Line)
 }
 
 // link shows the place of an entry, which opens in the user's code editor.
@@ -191,6 +191,6 @@ func (e *Editor) link(entry journal.Entry) {
 		imgui.SetMouseCursor(imgui.MouseCursorHand)
 	}
 	if imgui.IsItemClicked() {
-		e.report(codeeditor.Open(e.session.Abs(entry.File), entry.Line))
+		e.report(codeeditor.Open(e.bench.Abs(entry.File), entry.Line))
 	}
 }

@@ -12,12 +12,14 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/ui"
 	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // dialogs shows one question at a time.
 type dialogs struct {
 	current  *dialog
-	recovery bool // whether that has been asked about
+	recovery bool                // whether that has been asked about
+	conflict *workbench.Conflict // the latest that has
 }
 
 type dialog struct {
@@ -26,6 +28,7 @@ type dialog struct {
 	answers []answer // Enter gives the first
 	modal   bool     // Escape does not dismiss it
 	shown   bool
+	needed  func() bool // if it is set, the dialog closes once that is false
 }
 
 type answer struct {
@@ -43,11 +46,15 @@ func (e *Editor) showDialogs() {
 	if r := e.State.Recovery; r != nil && !e.dialogs.recovery {
 		e.dialogs.recovery = true
 		e.ask("Recover unsaved work?", "The editor ended with unsaved changes to "+
-			cmp.Or(e.session.Short(r.Path), "an untitled scene")+". They were last autosaved on "+
+			cmp.Or(e.bench.Short(r.Path), "an untitled scene")+". They were last autosaved on "+
 			r.Time.Format("2 January at 15:04")+".",
-			answer{"Recover", func() { e.session.Recover(true) }},
-			answer{"Discard", func() { e.session.Recover(false) }})
+			answer{"Recover", func() { e.bench.Recover(true) }},
+			answer{"Discard", func() { e.bench.Recover(false) }})
 		e.dialogs.current.modal = true
+	}
+	if c := e.State.Conflict; c != nil && c != e.dialogs.conflict && e.dialogs.current == nil {
+		e.dialogs.conflict = c
+		e.askConflict(c)
 	}
 	const id = "##dialog"
 	d := e.dialogs.current
@@ -68,7 +75,11 @@ func (e *Editor) showDialogs() {
 	imgui.Spacing()
 	d.body()
 	imgui.Dummy(e.ui.Size(0, 6))
-	if chosen := e.answers(d); chosen != nil {
+	chosen := e.answers(d)
+	if d.needed != nil && !d.needed() {
+		chosen = &cancel
+	}
+	if chosen != nil {
 		imgui.CloseCurrentPopup()
 		if e.dialogs.current = nil; chosen.then != nil {
 			chosen.then()
@@ -101,18 +112,18 @@ func (e *Editor) answers(d *dialog) (chosen *answer) {
 
 // askFile asks for a path, and offers the project's JSON files.
 func (e *Editor) askFile(title, verb, path string, then func(path string)) {
-	files := e.session.SceneFiles()
+	scenes := e.bench.SceneFiles()
 	d := &dialog{title: title}
 	d.body = func() {
 		imgui.PushStyleColorU32(imgui.ColChildBg, ui.Well.Packed())
 		imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, e.ui.Size(8, 8))
 		if imgui.BeginChildStrV("files", e.ui.Size(0, 180), imgui.ChildFlagsAlwaysUseWindowPadding, 0) {
-			for _, file := range files {
+			for _, file := range scenes {
 				if e.ui.Choice(file, file == path) {
 					path = file
 				}
 			}
-			if len(files) == 0 {
+			if len(scenes) == 0 {
 				ui.Hint("The project has no scenes yet")
 			}
 		}
@@ -142,42 +153,58 @@ func (e *Editor) askTarget(title, suggestion, own string, write func(path string
 		if filepath.Ext(path) == "" {
 			path += ".json"
 		}
-		if _, err := os.Stat(e.session.Abs(path)); err != nil || e.session.Abs(path) == own {
+		target := e.bench.Abs(path)
+		if _, err := os.Stat(target); err != nil || target == own {
 			write(path)
-			return
+		} else if err := (files.Output{Path: target, Kind: files.Scene}).Check(); err != nil {
+			e.ask("The file cannot be replaced", err.Error(),
+				answer{"Choose another", func() { e.askTarget(title, suggestion, own, write) }}, cancel)
+		} else {
+			e.ask("Replace the file?", path+" exists already.", answer{"Replace", func() { write(path) }}, cancel)
 		}
-		e.ask("Replace the file?", path+" exists already.", answer{"Replace", func() { write(path) }}, cancel)
 	})
+}
+
+// askConflict may open while the user is typing, so the answer that Enter gives loses nothing.
+func (e *Editor) askConflict(c *workbench.Conflict) {
+	name := e.sceneName()
+	e.ask("The file has changed", name+" was changed outside this editor. Load it and lose what you have not saved, "+
+		"overwrite it and lose that change, or keep both.",
+		answer{"Save mine as…", func() { e.askSaveAs(strings.TrimSuffix(name, ".json")+"-mine.json", c.Next) }},
+		answer{"Load", func() { e.bench.Then(workbench.Load(name)) }},
+		answer{"Overwrite", func() { e.bench.Overwrite(c) }},
+		answer{text: "Not now"})
+	e.dialogs.current.needed = func() bool { return e.State.Conflict == c }
 }
 
 func (e *Editor) askOpen() {
 	e.askFile("Open a scene", "Open", "", func(path string) { e.leave(workbench.Load(path)) })
 }
 
-func (e *Editor) askPrefab() { e.askFile("Spawn a prefab", "Spawn", "", e.session.SpawnPrefab) }
+func (e *Editor) askPrefab() { e.askFile("Spawn a prefab", "Spawn", "", e.bench.SpawnPrefab) }
 
 func (e *Editor) askExport() {
-	e.askTarget("Save the played world", "played.json", "", e.session.Export)
+	e.askTarget("Save the played world", "played.json", "", e.bench.Export)
 }
 
-func (e *Editor) askSaveAs(next workbench.Next) {
-	e.askTarget("Save the scene as", cmp.Or(e.session.Short(e.State.Path), "scene.json"), e.State.Path,
-		func(path string) { e.session.Save(path, next) })
+func (e *Editor) askSaveAs(suggestion string, next workbench.Next) {
+	e.askTarget("Save the scene as", cmp.Or(suggestion, "scene.json"), e.State.Path,
+		func(path string) { e.bench.Save(path, next) })
 }
 
 func (e *Editor) save(next workbench.Next) {
 	if e.State.Path == "" {
-		e.askSaveAs(next)
+		e.askSaveAs("", next)
 	} else {
-		e.session.Save("", next)
+		e.bench.Save("", next)
 	}
 }
 
 // leave does something that ends the scene, once the user has said what becomes of unsaved work.
-func (e *Editor) leave(next workbench.Next) { e.confirm(next, func() { e.session.Then(next) }) }
+func (e *Editor) leave(next workbench.Next) { e.confirm(next, func() { e.bench.Then(next) }) }
 
 func (e *Editor) confirm(afterSave workbench.Next, withoutSave func()) {
-	if !e.State.Dirty {
+	if state := e.bench.State(); !state.Dirty && !state.Editing {
 		withoutSave()
 		return
 	}
@@ -188,8 +215,7 @@ func (e *Editor) confirm(afterSave workbench.Next, withoutSave func()) {
 // Quit ends the editor, after asking about unsaved work.
 func (e *Editor) Quit() {
 	e.confirm(workbench.Quit, func() {
-		if e.done = true; e.State.Dirty {
-			e.session.Then(workbench.Quit)
-		}
+		e.done = true
+		e.bench.Then(workbench.Quit)
 	})
 }

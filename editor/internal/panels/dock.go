@@ -124,7 +124,7 @@ func (e *Editor) showPanel(p panel) {
 	switch {
 	case !visible:
 	case e.View.World != nil || p.title == consolePanel:
-		p.draw(e)
+		e.drawPanel(p)
 	case p.title == viewportPanel:
 		ui.Hint("Building the project…")
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/AllenDang/cimgui-go/imgui"
+
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/outline"
@@ -37,12 +39,14 @@ type Editor struct {
 	Selection []string // scene ids. The inspector shows the last
 
 	ui      *ui.UI
-	session *workbench.Session
+	bench   *workbench.Workbench
 	painter Painter
 	find    store.Locator
 	input   builtin.Input
 	changed bool // whether the latest frame had a new world
 	done    bool
+
+	failed, reported map[string]bool // panels that have panicked, and all the parts that ever have
 
 	dock      dock
 	keys      keys
@@ -56,9 +60,10 @@ type Editor struct {
 	profile   profileState
 }
 
-// New returns the panels of a session. u is the current context.
-func New(u *ui.UI, s *workbench.Session, painter Painter, settings Settings) *Editor {
-	e := &Editor{Settings: settings, ui: u, session: s, painter: painter}
+// New returns the panels of a workbench. u is the current context.
+func New(u *ui.UI, s *workbench.Workbench, painter Painter, settings Settings) *Editor {
+	e := &Editor{Settings: settings, ui: u, bench: s, painter: painter}
+	e.failed, e.reported = map[string]bool{}, map[string]bool{}
 	e.dock.restore(settings.Layout)
 	e.profile.tick, e.profile.compareTicks = -1, 120
 	e.viewport.tool = tools[0].operation
@@ -75,14 +80,17 @@ func (e *Editor) Close() {
 // Frame lays out one frame, between ui.NewFrame and imgui.Render. input is the window's, which the game may get.
 func (e *Editor) Frame(input builtin.Input) {
 	e.input = input
-	e.look()
-	e.menuBar()
-	e.toolbar()
-	e.statusBar()
-	e.panels()
-	e.feedGame()
-	e.showDialogs()
-	e.shortcuts()
+	e.guard("Reading the world", e.look)
+	e.guard("The menu bar", e.menuBar)
+	e.guard("The toolbar", e.toolbar)
+	e.guard("The status bar", e.statusBar)
+	e.guard("The layout", e.panels)
+	e.guard("The game's input", e.feedGame)
+	if !e.guard("A dialog", e.showDialogs) {
+		e.dialogs.current = nil
+		imgui.InternalClosePopupsOverWindow(&imgui.Window{}, false)
+	}
+	e.guard("A shortcut", e.shortcuts)
 }
 
 // Done reports whether the window should close.
@@ -99,23 +107,25 @@ func (e *Editor) Title() string {
 	if e.State.Dirty {
 		mark = "*"
 	}
-	return layout.Safe(e.sceneName() + mark + " - " + filepath.Base(e.session.Dir) + " - Molt")
+	return layout.Safe(e.sceneName() + mark + " - " + filepath.Base(e.bench.Dir) + " - Molt")
 }
 
-func (e *Editor) sceneName() string { return cmp.Or(e.session.Short(e.State.Path), "Untitled") }
+func (e *Editor) sceneName() string { return cmp.Or(e.bench.Short(e.State.Path), "Untitled") }
 
 // look takes the state and the world that the frame shows.
 func (e *Editor) look() {
 	before, world := e.State, e.View.World
 	defer world.Release()
-	e.State, e.View = e.session.Look()
-	e.console.read(&e.session.Journal)
+	e.State, e.View = e.bench.Look()
+	e.console.read(&e.bench.Journal)
 	if e.changed = e.View.World != world; e.View.World == nil {
 		return
 	}
 	e.find.Use(e.View.World)
 	if e.State.Loads != before.Loads {
-		e.Selection = nil
+		if e.State.Path != before.Path || e.State.Path == "" {
+			e.Selection = nil
+		}
 		e.viewport.unframed = before.Loads > 0 && before.Path != e.State.Path || e.Settings.Camera.Distance == 0
 		e.viewport.framedAt = 0
 	}
@@ -129,7 +139,7 @@ func (e *Editor) look() {
 		}
 	}
 	if world != nil && e.State.Playing && e.View.World.Tick() < world.Tick() && e.State.Undo+e.State.Redo != "" {
-		e.session.TimeJumped()
+		e.bench.TimeJumped()
 	}
 	// An entity that dies in play is back after Stop, and is still selected then.
 	if !e.State.Playing && e.changed {
@@ -198,6 +208,6 @@ func (e *Editor) gesture() history.Gesture { return history.Gesture(e.ui.Gesture
 
 func (e *Editor) report(err error) {
 	if err != nil {
-		e.session.Journal.Say(journal.Error, err.Error())
+		e.bench.Journal.Say(journal.Error, err.Error())
 	}
 }

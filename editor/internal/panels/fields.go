@@ -3,17 +3,17 @@
 package panels
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"github.com/molt-engine/molt/editor/internal/history"
+	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/editor/internal/ui"
 	"github.com/molt-engine/molt/editor/internal/workbench"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
@@ -55,7 +55,7 @@ func (v value) element(i int) value {
 func (e *Editor) json(v value) string { return string(v.t.AppendJSON(nil, v.bytes, v.heap, &e.find)) }
 
 func (e *Editor) set(v value, gesture history.Gesture, json string) {
-	e.session.Set("Set "+shortName(v.path), gesture, workbench.Value{ID: v.id, Path: v.path, JSON: json})
+	e.bench.Set("Set "+shortName(v.path), gesture, workbench.Value{ID: v.id, Path: v.path, JSON: json})
 }
 
 // showFields shows a whole component or resource.
@@ -123,11 +123,10 @@ func (e *Editor) showElements(v value, open bool) {
 	}
 	if ui.Label(ui.Faint, count(n, "item", "items")); v.t.Kind == schema.List {
 		if tool(ui.Minus, "Remove the last item", 2, n > 0) {
-			e.editList(v, func(items []json.RawMessage) []json.RawMessage { return items[:max(len(items)-1, 0)] })
+			e.editList(v, command.Command{Verb: command.Drop, Index: -1})
 		}
 		if tool(ui.Plus, "Add an item", 1, true) {
-			item := json.RawMessage(defaultJSON(v.t.Elem, ""))
-			e.editList(v, func(items []json.RawMessage) []json.RawMessage { return append(items, item) })
+			e.editList(v, command.Command{Verb: command.Append, JSON: defaultJSON(v.t.Elem, "")})
 			storage.SetBool(imgui.IDStr("open"), true)
 			storage.SetInt(key, int32(n))
 		}
@@ -153,22 +152,10 @@ func (e *Editor) showElements(v value, open bool) {
 	}
 }
 
-// editList changes which elements a list has. It reads the list when the edit is made, as the game may be changing it.
-func (e *Editor) editList(v value, change func([]json.RawMessage) []json.RawMessage) {
-	e.session.Edit("Change "+shortName(v.path), func(tx *history.Tx) error {
-		text, err := history.Get(tx.World, v.id, v.path)
-		if err != nil {
-			return err
-		}
-		var items []json.RawMessage
-		if err := json.Unmarshal(text, &items); err != nil {
-			return err
-		}
-		if text, err = json.Marshal(change(items)); err != nil {
-			return err
-		}
-		return tx.Set(v.id, v.path, string(text))
-	})
+// editList appends to a list or drops from it. The command says only that, as the game may be changing the list.
+func (e *Editor) editList(v value, c command.Command) {
+	c.ID, c.Name = v.id, v.path
+	e.bench.Edit("Change "+shortName(v.path), c)
 }
 
 // defaultJSON returns the part of T{} that a path leads to, or "" if it has no such part.
@@ -206,20 +193,26 @@ func (e *Editor) valueMenu(v value) {
 		imgui.SetClipboardText(e.json(v))
 	}
 	if e.ui.Item("Paste JSON", "", true) {
-		e.set(v, 0, imgui.ClipboardText())
+		e.paste(v)
 	}
 	if bracket := strings.LastIndexByte(v.path, '['); strings.HasSuffix(v.path, "]") {
 		list := value{id: v.id, path: v.path[:bracket]}
 		i, _ := strconv.Atoi(v.path[bracket+1 : len(v.path)-1])
-		if t := history.TypeAt(e.View.World.Type(name), list.path); t != nil && t.Kind == schema.List &&
+		if t := command.TypeAt(e.View.World.Type(name), list.path); t != nil && t.Kind == schema.List &&
 			e.ui.Item("Remove from the list", "", true) {
-			e.editList(list, func(items []json.RawMessage) []json.RawMessage {
-				return slices.Delete(items, min(i, len(items)), min(i+1, len(items)))
-			})
+			e.editList(list, command.Command{Verb: command.Drop, Index: i})
 		}
 	}
 	if imgui.MenuItemBoolV("Keep after Stop", "", e.kept(v), e.State.Playing) {
-		e.session.Keep(v.id, v.path, !e.kept(v))
+		e.bench.Keep(v.id, v.path, !e.kept(v))
+	}
+}
+
+func (e *Editor) paste(v value) {
+	if text := imgui.ClipboardText(); strings.TrimSpace(text) != "" {
+		e.set(v, 0, text)
+	} else {
+		e.bench.Journal.Say(journal.Warning, "There is nothing to paste: the clipboard holds no text")
 	}
 }
 

@@ -102,7 +102,7 @@ func (e *Editor) showGizmo() bool {
 		if g.carried == nil {
 			g.carried = e.carry()
 		}
-		e.session.Set(t.name, e.gesture(), g.values(t.operation)...)
+		e.bench.Set(t.name, e.gesture(), g.values(t.operation)...)
 	}
 	return imguizmo.IsUsing() || imguizmo.IsOver()
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/outline"
 	"github.com/molt-engine/molt/editor/internal/ui"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/systems/system"
@@ -83,7 +83,7 @@ func (e *Editor) inspectorHead(id string, table *store.SavedTable, row int) {
 	imgui.PushIDStr(id)
 	imgui.SetNextItemWidth(-ui.Width(tag) - e.ui.Px(8))
 	if name, changed := e.ui.Field("name", "Unnamed", name); changed && name == "" {
-		e.session.Edit("Rename", func(tx *history.Tx) error { return tx.Remove(id, builtin.NameType.Name) })
+		e.bench.Edit("Rename", command.Command{Verb: command.Remove, ID: id, Name: builtin.NameType.Name})
 	} else if changed {
 		e.rename(id, name)
 	}
@@ -117,7 +117,7 @@ func (e *Editor) removeButton(id, name string) {
 	imgui.SameLineV(imgui.CursorPosX()+imgui.ContentRegionAvail().X-e.ui.ToolWidth()+e.ui.Px(3), 0)
 	imgui.PushIDStr(name)
 	if e.ui.Tool(ui.Cross, ui.Faint, false, "Remove the component", "") {
-		e.session.Edit("Remove "+shortName(name), func(tx *history.Tx) error { return tx.Remove(id, name) })
+		e.bench.Edit("Remove "+shortName(name), command.Command{Verb: command.Remove, ID: id, Name: name})
 	}
 	e.ui.Mark("remove " + name)
 	imgui.PopID()
@@ -162,7 +162,7 @@ func (e *Editor) addComponent(id string, table *store.SavedTable) {
 		}
 	}
 	if imgui.EndChild(); chosen != "" {
-		e.session.Edit("Add "+shortName(chosen), func(tx *history.Tx) error { return tx.Add(id, chosen, "") })
+		e.bench.Edit("Add "+shortName(chosen), command.Command{Verb: command.Add, ID: id, Name: chosen})
 		imgui.CloseCurrentPopup()
 	}
 }

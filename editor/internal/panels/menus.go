@@ -89,10 +89,7 @@ func (e *Editor) createMenu(parent string) {
 		}
 		json := fmt.Sprintf(`{"molt::Name": {"value": %q}, "molt::Transform": %s%s}`,
 			kind.name, pose.JSON(builtin.TransformType, place), components)
-		e.session.Create("Create "+kind.name, func(tx *history.Tx) ([]string, error) {
-			id, err := tx.Spawn(json)
-			return []string{id}, err
-		})
+		e.bench.Edit("Create "+kind.name, history.Create(json))
 	}
 	if parent == "" {
 		if imgui.Separator(); e.ui.Item("Prefab…", "", e.View.World != nil) {
@@ -108,7 +105,7 @@ func (e *Editor) gameMenu() {
 	if imgui.BeginMenuV("Use a recent build", len(e.View.Recent) > 1) {
 		for _, generation := range e.View.Recent {
 			if imgui.MenuItemBoolV(fmt.Sprint("Build ", generation), "", generation == e.View.Generation, true) {
-				e.session.Use(generation)
+				e.bench.Use(generation)
 			}
 		}
 		imgui.EndMenu()

@@ -30,7 +30,7 @@ type profileState struct {
 func (e *Editor) measure() {
 	if p := &e.profile; time.Since(p.measured) >= measureEvery && e.State.Busy == 0 {
 		p.measured = time.Now()
-		e.session.Measure(p.tick)
+		e.bench.Measure(p.tick)
 	}
 }
 
@@ -61,7 +61,7 @@ func (e *Editor) showProfiler() {
 		return
 	}
 	if e.ui.Button("Reset") {
-		e.session.ResetProfile()
+		e.bench.ResetProfile()
 	}
 	if imgui.SameLine(); e.ui.Toggle("Engine", !e.profile.hideEngine, "Show the engine's own work") {
 		e.profile.hideEngine = !e.profile.hideEngine
@@ -111,14 +111,19 @@ func (e *Editor) headers(first, last int) {
 	}
 }
 
+// sorting returns the column by which the user has sorted the current table.
+func sorting() (column int, descending bool) {
+	specs := imgui.TableGetSortSpecs()
+	if specs.CData == nil || specs.SpecsCount() == 0 {
+		return 0, false
+	}
+	return int(specs.Specs().ColumnIndex()), specs.Specs().SortDirection() == imgui.SortDirectionDescending
+}
+
 // sortedSystems returns the game's systems and then the engine's work, each in the order that the user has chosen.
 func (e *Editor) sortedSystems(all []profile.System) []profile.System {
-	systems, specs := slices.Clone(all), imgui.TableGetSortSpecs()
-	if specs.CData == nil || specs.SpecsCount() == 0 {
-		return systems
-	}
-	column := int(specs.Specs().ColumnIndex())
-	descending := specs.Specs().SortDirection() == imgui.SortDirectionDescending
+	systems := slices.Clone(all)
+	column, descending := sorting()
 	slices.SortStableFunc(systems, func(a, b profile.System) int {
 		if descending {
 			a, b = b, a
@@ -147,7 +152,7 @@ func (e *Editor) profilerRow(s profile.System) {
 	}
 	imgui.TableNextRow()
 	imgui.TableNextColumn()
-	ui.Fitted(color, s.Name)
+	e.showSystemName(color, s.Name)
 	e.ui.Mark("timing " + s.Name)
 	for _, f := range figures {
 		if imgui.TableNextColumn(); f.title == "Share" {
@@ -171,6 +176,8 @@ func (e *Editor) profilerRow(s profile.System) {
 		ui.Fitted(ui.Soft, "    "+zone.Name)
 		imgui.TableNextColumn()
 		ui.Right(ui.Soft, layout.Time(zone.MeanUS))
+		imgui.TableSetColumnIndex(int32(len(figures) + 1))
+		ui.Fitted(ui.Faint, layout.Percent(zone.Share)+" of the system")
 	}
 }
 
@@ -183,58 +190,8 @@ func verdict(v profile.Verdict, speedup float64) (ui.Color, string) {
 	case profile.Workload:
 		return ui.Amber, "other workload"
 	case profile.Unknown:
-		return ui.Faint, "too few runs"
+		return ui.Faint, "cannot tell"
 	default:
 		return ui.Faint, string(v)
 	}
-}
-
-// showCompare runs the previous build against the current one.
-func (e *Editor) showCompare() {
-	p, result := &e.profile, e.State.Comparison
-	ui.Disabled(len(e.View.Recent) < 2 || e.State.Comparing, func() {
-		if e.ui.Primary("Compare builds") {
-			e.session.Compare(int(p.compareTicks))
-		}
-	})
-	imgui.SameLine()
-	imgui.SetNextItemWidth(e.ui.Px(100))
-	imgui.DragIntV("##ticks", &p.compareTicks, 1, 1, 100_000, "%d ticks", imgui.SliderFlagsAlwaysClamp)
-	if result == nil {
-		ui.Hint("After a reload, run the last two builds from this same world, and see which is faster")
-		return
-	}
-	e.ui.Divider()
-	title := fmt.Sprintf("Build %d against %d, over %s: ",
-		result.After, result.Before, layout.Plural(result.Ticks, "tick"))
-	if result.Identical || result.Difference == nil {
-		ui.Fitted(ui.Green, title+"the results are identical")
-	} else {
-		ui.Fitted(ui.Amber, title+"the results differ")
-		ui.Wrapped(ui.Soft, layout.Clip(result.Difference.String(), 300))
-	}
-	e.ui.Mark("comparison")
-	if !imgui.BeginTableV("comparison", 4, tableFlags, ui.XY(0, 0), 0) {
-		return
-	}
-	imgui.TableSetupScrollFreeze(0, 1)
-	imgui.TableSetupColumnV("System", imgui.TableColumnFlagsWidthStretch, 1, 0)
-	imgui.TableSetupColumnV("Before", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
-	imgui.TableSetupColumnV("After", imgui.TableColumnFlagsWidthFixed, e.ui.Px(80), 0)
-	imgui.TableSetupColumnV("Verdict", imgui.TableColumnFlagsWidthStretch, 1.4, 0)
-	e.headers(1, 2)
-	for _, s := range result.Systems {
-		imgui.TableNextColumn()
-		ui.Fitted(ui.Ink, s.Name)
-		for _, us := range []float64{s.BeforeUS, s.AfterUS} {
-			imgui.TableNextColumn()
-			ui.Right(ui.Ink, layout.Time(us))
-		}
-		color, text := verdict(s.Verdict, s.Speedup)
-		if imgui.TableNextColumn(); s.Speedup > 0 {
-			text += fmt.Sprintf("  (speed-up between %.2f and %.2f)", s.Low, s.High)
-		}
-		ui.Fitted(color, text)
-	}
-	imgui.EndTable()
 }

@@ -19,7 +19,7 @@ func (e *Editor) showResources() {
 				e.ui.Flow(name)
 			}
 			if empty = false; e.ui.Button(name) {
-				e.session.Act(name)
+				e.bench.Act(name)
 			}
 			ui.Tooltip("Run this action once")
 		}

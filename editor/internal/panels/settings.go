@@ -5,13 +5,11 @@ package panels
 import (
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"github.com/molt-engine/molt/editor/internal/autosave"
 	"github.com/molt-engine/molt/editor/internal/pose"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const settingsFile = "settings.json"
@@ -31,9 +29,9 @@ type Settings struct {
 }
 
 // ReadSettings returns those in a folder, or the defaults if it has none that can be read.
-func ReadSettings(dir string) Settings {
+func ReadSettings(dir files.Folder) Settings {
 	var s Settings
-	if data, err := os.ReadFile(filepath.Join(dir, settingsFile)); err != nil || json.Unmarshal(data, &s) != nil {
+	if data, err := dir.Read(settingsFile); err != nil || json.Unmarshal(data, &s) != nil {
 		s = Settings{}
 	}
 	if s.Closed == nil {
@@ -51,8 +49,5 @@ func (e *Editor) SaveSettings() error {
 		return err
 	}
 	s.saved = data
-	if err := os.MkdirAll(e.session.OwnDir(), 0o777); err != nil {
-		return err
-	}
-	return autosave.WriteFile(filepath.Join(e.session.OwnDir(), settingsFile), data)
+	return e.bench.Own().Write(settingsFile, data, 0o666)
 }

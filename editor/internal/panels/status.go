@@ -77,20 +77,20 @@ func (e *Editor) remedies() {
 	fault := e.View.Fault
 	if previous := e.previousBuild(); previous > 0 {
 		if e.ui.Primary("Use the previous build") {
-			e.session.Use(previous)
+			e.bench.Use(previous)
 		}
 		ui.Tooltip(fmt.Sprintf("Go on with build %d until the next save", previous))
 		e.ui.Flow("Disable the system")
 	}
 	if !isEngine(fault.System) && fault.System != "" {
 		if e.ui.Button("Disable the system") {
-			e.session.Switch(fault.System, false)
+			e.bench.Switch(fault.System, false)
 		}
 		ui.Tooltip("Go on without " + fault.System + ". The Systems panel turns it on again")
 		e.ui.Flow("Try again")
 	}
 	if e.ui.Button("Try again") {
-		e.session.Retry()
+		e.bench.Retry()
 	}
 }
 

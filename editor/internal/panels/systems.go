@@ -8,6 +8,7 @@ import (
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
+	"github.com/molt-engine/molt/editor/internal/names"
 	"github.com/molt-engine/molt/editor/internal/ui"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
@@ -42,7 +43,7 @@ func (e *Editor) showSystems() {
 func (e *Editor) systemRow(s *schedule.Step) {
 	on, color, mean := !e.View.Disabled[s.Name], ui.Ink, ""
 	if e.ui.Check("system "+s.Name, on) {
-		e.session.Switch(s.Name, !on)
+		e.bench.Switch(s.Name, !on)
 	}
 	if !imgui.IsItemVisible() {
 		return
@@ -61,7 +62,8 @@ func (e *Editor) systemRow(s *schedule.Step) {
 	imgui.SameLine()
 	at, room := imgui.CursorScreenPos().Add(e.ui.Size(0, 1)), max(imgui.ContentRegionAvail().X, 1)
 	imgui.Dummy(ui.XY(room, imgui.FrameHeight()))
-	ui.Paint(at, room-ui.Width(mean)-e.ui.Px(6), color, s.Name)
+	width := room - ui.Width(mean) - e.ui.Px(6)
+	ui.Paint(at, width, color, e.systemName(s.Name, width))
 	ui.Paint(at.Add(ui.XY(room-ui.Width(mean), 0)), room, ui.Faint, mean)
 	if imgui.IsItemHovered() {
 		about := s.Name + ", in module " + s.Module.Name
@@ -69,5 +71,22 @@ func (e *Editor) systemRow(s *schedule.Step) {
 			about += ", which only the editor loads"
 		}
 		ui.Tooltip(strings.Join(append([]string{about}, s.Notes()...), "\n"))
+	}
+}
+
+// systemName returns as much of a system's name as fits a width, with the part that tells it from the others.
+func (e *Editor) systemName(name string, width float32) string {
+	fits := func(text string) bool { return ui.Width(text) <= width }
+	if fits(name) || e.View.Schedule == nil {
+		return name
+	}
+	return names.Shorten(name, e.View.Schedule.Names(), fits)
+}
+
+func (e *Editor) showSystemName(color ui.Color, name string) {
+	short := e.systemName(name, imgui.ContentRegionAvail().X)
+	ui.Text(color, short)
+	if short != name {
+		ui.Tooltip(name)
 	}
 }

@@ -72,9 +72,9 @@ func (e *Editor) loopButton() {
 		return
 	}
 	if now := e.View.World.Tick(); on {
-		e.session.Loop(0, 0)
+		e.bench.Loop(0, 0)
 	} else {
-		e.session.Loop(now-min(uint64(loopSeconds*e.View.Project.TickRate), now-span.First), now)
+		e.bench.Loop(now-min(uint64(loopSeconds*e.View.Project.TickRate), now-span.First), now)
 	}
 }
 
@@ -137,11 +137,11 @@ func (e *Editor) scrub(pointed uint64) {
 	}
 	if moved {
 		if t.to = pointed; !t.looping {
-			e.session.Seek(pointed)
+			e.bench.Seek(pointed)
 		}
 	}
 	if imgui.IsItemDeactivated() && t.looping {
-		e.session.Loop(min(t.from, t.to), max(t.from, t.to))
+		e.bench.Loop(min(t.from, t.to), max(t.from, t.to))
 	}
 }
 

@@ -88,7 +88,7 @@ func (e *Editor) treeRows(listing *outline.Listing) {
 		menu, t.menuFor = true, ""
 	}
 	if ids := e.dropped(); ids != nil {
-		e.reparent(ids, "")
+		e.bench.Reparent(ids, "")
 	}
 	if len(listing.Rows) == 0 && !t.outline.Busy() {
 		text := "No entities yet"
@@ -175,7 +175,7 @@ func (e *Editor) treeRow(listing *outline.Listing, i int) (menu bool) {
 	}
 	e.dragRow(id, label, selected)
 	if ids := e.dropped(); ids != nil {
-		e.reparent(ids, id)
+		e.bench.Reparent(ids, id)
 		t.outline.SetOpen(id, true)
 	}
 

@@ -43,7 +43,7 @@ func (e *Editor) tunedButton() {
 	for i, t := range tuned {
 		imgui.PushIDInt(int32(i))
 		if e.ui.Check("keep "+t.Path, t.Keep) {
-			e.session.Keep(t.ID, t.Path, !t.Keep)
+			e.bench.Keep(t.ID, t.Path, !t.Keep)
 		}
 		imgui.PopID()
 		text := shortName(t.Path)
@@ -55,7 +55,7 @@ func (e *Editor) tunedButton() {
 	}
 	if kept < len(tuned) && e.ui.Button("Keep all") {
 		for _, t := range tuned {
-			e.session.Keep(t.ID, t.Path, true)
+			e.bench.Keep(t.ID, t.Path, true)
 		}
 	}
 	imgui.EndPopup()

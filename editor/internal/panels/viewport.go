@@ -248,5 +248,5 @@ func (e *Editor) feedGame() {
 	in.Mouse, in.Window = v.mouse, builtin.Vec2{X: v.size.X / e.ui.Scale, Y: v.size.Y / e.ui.Scale}
 	in.MouseWorld, _ = e.painter.View().OnPlane(in.Mouse.X, in.Mouse.Y)
 	v.fed = in.KeysDown
-	e.session.SetInput(in)
+	e.bench.SetInput(in)
 }

@@ -31,8 +31,8 @@ type Profile struct {
 
 func asFault(err error) (*event.Fault, bool) { return errors.AsType[*event.Fault](err) }
 
-func (s *Session) note(ev event.Event) {
-	s.Journal.Note(ev)
+func (w *Workbench) note(ev event.Event) {
+	w.Journal.Note(ev)
 	mark := func(state *State, m Mark) {
 		const most = 256
 		state.Marks = append(slices.Clone(state.Marks[max(len(state.Marks)-most, 0):]), m)
@@ -43,29 +43,30 @@ func (s *Session) note(ev event.Event) {
 		if ev.Total > 1 {
 			text += fmt.Sprintf(" (%d of %d)", ev.Done, ev.Total)
 		}
-		s.update(func(state *State) { state.Progress = text })
+		w.update(func(state *State) { state.Progress = text })
 	case *event.Build:
-		s.update(func(state *State) { state.Progress = "" })
+		w.update(func(state *State) { state.Progress = "" })
 	case *event.Fault:
-		s.update(func(state *State) { mark(state, Mark{Tick: ev.Tick, Fault: true, Text: journal.Describe(ev)}) })
+		w.update(func(state *State) { mark(state, Mark{Tick: ev.Tick, Fault: true, Text: journal.Describe(ev)}) })
 	case *event.Reload:
-		s.update(func(state *State) {
+		w.update(func(state *State) {
 			state.Reload = ev
 			mark(state, Mark{Tick: ev.Tick, Text: fmt.Sprintf("build %d at tick %d", ev.Generation, ev.Tick)})
 		})
-		s.do(s.checkHistory)
+		w.do(w.checkHistory)
+		w.do(w.retryFile)
 	}
 }
 
 // Rebuild builds now, if anything has changed.
-func (s *Session) Rebuild() {
-	s.do(func() error {
+func (w *Workbench) Rebuild() {
+	w.do(func() error {
 		// A build takes long and needs no order, so edits do not queue behind it.
 		go func() {
-			before := s.view().Generation
-			err := s.engine.Reload()
-			if s.report(err); err == nil && s.view().Generation == before {
-				s.Journal.Say(journal.Notice, "The running code is up to date")
+			before := w.view().Generation
+			err := w.engine.Reload()
+			if w.report(err); err == nil && w.view().Generation == before {
+				w.Journal.Say(journal.Notice, "The running code is up to date")
 			}
 		}()
 		return nil
@@ -73,73 +74,75 @@ func (s *Session) Rebuild() {
 }
 
 // Use goes back, or forward, to a recent build. A game that a fault has stopped goes on.
-func (s *Session) Use(generation int) { s.pastFault(func() error { return s.engine.Use(generation) }) }
+func (w *Workbench) Use(generation int) {
+	w.pastFault(func() error { return w.engine.Use(generation) })
+}
 
 // Switch turns a system on or off. Turning off the one that has faulted lets the game go on.
-func (s *Session) Switch(system string, on bool) {
+func (w *Workbench) Switch(system string, on bool) {
 	c := command.Command{Verb: command.Disable, Name: system}
 	if on {
 		c.Verb = command.Enable
 	}
-	s.do(func() error {
-		fault := s.view().Fault
-		if _, err := s.engine.Execute(c); err != nil || on || fault == nil || fault.System != system {
+	w.do(func() error {
+		fault := w.view().Fault
+		if _, err := w.engine.Execute(c); err != nil || on || fault == nil || fault.System != system {
 			return err
 		}
-		return s.clearFault()
+		return w.clearFault()
 	})
 }
 
 // Retry runs the code that has faulted again.
-func (s *Session) Retry() { s.pastFault(func() error { return nil }) }
+func (w *Workbench) Retry() { w.pastFault(func() error { return nil }) }
 
-func (s *Session) pastFault(remedy func() error) {
-	s.do(func() error {
-		if err := remedy(); err != nil || s.view().Fault == nil {
+func (w *Workbench) pastFault(remedy func() error) {
+	w.do(func() error {
+		if err := remedy(); err != nil || w.view().Fault == nil {
 			return err
 		}
-		return s.clearFault()
+		return w.clearFault()
 	})
 }
 
-func (s *Session) clearFault() error {
-	if s.play != nil {
-		return s.engine.Resume()
+func (w *Workbench) clearFault() error {
+	if w.play != nil {
+		return w.engine.Resume()
 	}
 	// Resuming would tick the authored scene. Starting the code afresh on the same world clears the fault too.
-	world, err := s.engine.Bookmark()
+	world, err := w.engine.Bookmark()
 	if err != nil {
 		return err
 	}
 	defer world.Release()
-	return s.engine.ReturnTo(world)
+	return w.engine.ReturnTo(world)
 }
 
 // Measure refreshes State.Profile, with the lanes of one tick, or of the latest if that is negative.
-func (s *Session) Measure(tick int64) {
-	s.doLatest("measure", func() error {
-		return s.engine.Profiler(func(r *profiler.Recorder) error {
+func (w *Workbench) Measure(tick int64) {
+	w.doLatest("measure", func() error {
+		return w.engine.Profiler(func(r *profiler.Recorder) error {
 			p := Profile{Report: r.Report(0), Recent: r.Recent(PlottedTicks)}
 			if n := len(p.Recent.Ticks); tick >= 0 {
 				p.Lanes, _ = r.Lanes(uint64(tick))
 			} else if n > 0 {
 				p.Lanes, _ = r.Lanes(p.Recent.Ticks[n-1].Tick)
 			}
-			s.update(func(state *State) { state.Profile = p })
+			w.update(func(state *State) { state.Profile = p })
 			return nil
 		})
 	})
 }
 
 // ResetProfile forgets the timings so far.
-func (s *Session) ResetProfile() { s.do(func() error { return s.engine.ResetProfile() }) }
+func (w *Workbench) ResetProfile() { w.do(func() error { return w.engine.ResetProfile() }) }
 
 // Compare sets the previous build against the current one over n ticks, for State.Comparison.
-func (s *Session) Compare(n int) {
-	s.update(func(state *State) { state.Comparing = true })
-	s.do(func() error {
-		result, err := s.engine.Compare(n)
-		s.update(func(state *State) {
+func (w *Workbench) Compare(n int) {
+	w.update(func(state *State) { state.Comparing = true })
+	w.do(func() error {
+		result, err := w.engine.Compare(n)
+		w.update(func(state *State) {
 			if state.Comparing = false; err == nil {
 				state.Comparison = &result
 			}

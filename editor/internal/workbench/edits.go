@@ -2,6 +2,7 @@ package workbench
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/internal/ecs/command"
@@ -13,102 +14,122 @@ import (
 // Value is new JSON for a field of an entity, or of a resource if ID is "".
 type Value struct{ ID, Path, JSON string }
 
-// current returns the history that edits go to. Those made in play have their own, which ends with it.
-func (s *Session) current() *history.History {
-	if s.play == nil {
-		return s.history
-	}
-	s.play.follow(s.view().Loads)
-	return s.play.history
+func (v Value) set() command.Command {
+	return command.Command{Verb: command.Set, ID: v.ID, Name: v.Path, JSON: v.JSON}
 }
 
-// Edit makes a change as one step of the history.
-func (s *Session) Edit(label string, edit func(*history.Tx) error) {
-	s.do(func() error { return s.current().Do(label, 0, edit) })
+// current returns the history that edits go to. Those made in play have their own, which ends with it.
+func (w *Workbench) current() *history.History {
+	if w.play == nil {
+		return w.history
+	}
+	w.play.follow(w.view().Loads)
+	return w.play.history
+}
+
+// Edit carries out commands as one step of the history. The entities that they make become State.Created.
+func (w *Workbench) Edit(label string, steps ...command.Command) {
+	w.doEdit(func() error { return w.edit(label, steps...) })
+}
+
+func (w *Workbench) edit(label string, steps ...command.Command) error {
+	made, err := w.current().Do(label, 0, steps...)
+	if len(made) == 0 {
+		return err
+	}
+	named := map[string]bool{"": true} // the copies of descendants that were not named are left out
+	for _, c := range steps {
+		for _, id := range c.IDs {
+			named[id] = true
+		}
+	}
+	var ids []string
+	for _, m := range made {
+		if named[m.From] {
+			ids = append(ids, m.ID)
+		}
+	}
+	w.update(func(state *State) { state.Created, state.Creations = ids, state.Creations+1 })
+	return w.noteChanges(made)
 }
 
 // Set changes values. Calls with one gesture make one step, and each must set all the fields that the one before did.
-func (s *Session) Set(label string, gesture history.Gesture, values ...Value) {
+func (w *Workbench) Set(label string, gesture history.Gesture, values ...Value) {
 	var key any
 	if gesture != 0 {
 		key = gesture
 	}
-	s.doLatest(key, func() error {
-		err := s.current().Do(label, gesture, func(tx *history.Tx) error {
-			for _, v := range values {
-				if err := tx.Set(v.ID, v.Path, v.JSON); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err == nil && s.play != nil {
-			for _, v := range values {
-				s.play.tune(v.ID, v.Path)
+	steps := make([]command.Command, len(values))
+	for i, v := range values {
+		steps[i] = v.set()
+	}
+	w.queue(job{key: key, edits: true, work: func() error {
+		_, err := w.current().Do(label, gesture, steps...)
+		if err == nil && w.play != nil {
+			for _, c := range steps {
+				w.play.tune(c.ID, c.Name)
 			}
 		}
 		return err
-	})
+	}})
 }
 
-// Create is Edit for a change that makes entities. The ids that it returns become State.Created.
-func (s *Session) Create(label string, create func(*history.Tx) ([]string, error)) {
-	s.do(func() error {
-		var ids []string
-		err := s.current().Do(label, 0, func(tx *history.Tx) (err error) {
-			ids, err = create(tx)
+// Reparent puts entities under another, or under none for "", and keeps them where they are in the world.
+func (w *Workbench) Reparent(ids []string, parent string) {
+	ids = slices.Clone(ids)
+	w.doEdit(func() error {
+		var steps []command.Command
+		err := w.engine.Inspect(func(world *store.Store) (err error) {
+			steps, err = history.Reparent(world, ids, parent)
 			return err
 		})
-		if err == nil {
-			s.update(func(state *State) { state.Created, state.Creations = ids, state.Creations+1 })
+		if err != nil {
+			return err
 		}
-		return err
+		return w.edit("Reparent", steps...)
 	})
 }
 
 // SpawnPrefab adds the entities of a scene file.
-func (s *Session) SpawnPrefab(path string) {
-	s.Create("Spawn prefab", func(tx *history.Tx) ([]string, error) {
-		data, err := textfile.Read(s.Abs(path), scenefile.MaxSize)
+func (w *Workbench) SpawnPrefab(path string) {
+	w.doEdit(func() error {
+		text, err := textfile.Read(w.Abs(path), scenefile.MaxSize)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		return tx.SpawnScene(s.Abs(path), data)
+		return w.edit("Spawn prefab", history.Prefab(w.Abs(path), text))
 	})
 }
 
 // Act runs a module's action.
-func (s *Session) Act(name string) {
-	s.whole("Run "+name, command.Command{Verb: command.Do, Name: name})
+func (w *Workbench) Act(name string) {
+	w.whole("Run "+name, command.Command{Verb: command.Do, Name: name})
 }
 
 // Prune drops all dormant data.
-func (s *Session) Prune() { s.whole("Drop dormant data", command.Command{Verb: command.Prune}) }
+func (w *Workbench) Prune() { w.whole("Drop dormant data", command.Command{Verb: command.Prune}) }
 
-func (s *Session) whole(label string, c command.Command) {
-	execute := func() error {
-		_, err := s.engine.Execute(c)
-		return err
-	}
-	s.do(func() error {
-		if s.play != nil {
-			return execute() // to undo it would turn the game back, which is the timeline's job
+func (w *Workbench) whole(label string, c command.Command) {
+	w.doEdit(func() error {
+		if w.play == nil {
+			return w.act(label, c)
 		}
-		return s.history.Whole(label, execute)
+		_, err := w.engine.Execute(c) // to undo it would turn the game back, which is the timeline's job
+		return err
 	})
 }
 
 // Undo takes back the last edit.
-func (s *Session) Undo() { s.do(func() error { return s.current().Undo() }) }
+func (w *Workbench) Undo() { w.doEdit(func() error { return w.current().Undo() }) }
 
 // Redo takes back the last Undo.
-func (s *Session) Redo() { s.do(func() error { return s.current().Redo() }) }
+func (w *Workbench) Redo() { w.doEdit(func() error { return w.current().Redo() }) }
 
-func (s *Session) checkHistory() error {
-	return s.engine.Inspect(func(world *store.Store) error {
-		err := s.history.Check(world)
-		if s.play != nil {
-			err = errors.Join(err, s.play.history.Check(world))
+func (w *Workbench) checkHistory() error {
+	return w.engine.Inspect(func(world *store.Store) error {
+		err := w.history.Check(world)
+		if w.play != nil {
+			err = errors.Join(err, w.play.history.Check(world))
 		}
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/journal"
+	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/registry/builtin"
@@ -21,7 +22,6 @@ type Tuned struct {
 // play is one run of the game, from Play to Stop.
 type play struct {
 	bookmark *store.Snapshot
-	scene    []byte // the bookmark as a file, for saving
 	history  *history.History
 	tuned    []Tuned
 
@@ -46,77 +46,77 @@ func (p *play) tune(id, path string) *Tuned {
 }
 
 // Play runs the game in real time: from the authored scene, or on from where it is.
-func (s *Session) Play() { s.playing(func() error { return s.engine.Resume() }) }
+func (w *Workbench) Play() { w.playing(func() error { return w.engine.Resume() }) }
 
 // Step runs one tick, and leaves the game paused.
-func (s *Session) Step() { s.playing(func() error { return s.engine.Step(1) }) }
+func (w *Workbench) Step() { w.playing(func() error { return w.engine.Step(1) }) }
 
 // Pause holds the game where it is.
-func (s *Session) Pause() { s.do(func() error { return s.engine.Pause() }) }
+func (w *Workbench) Pause() { w.do(func() error { return w.engine.Pause() }) }
 
 // Stop returns to the authored scene, with the tuned values that the user has chosen to keep.
-func (s *Session) Stop() { s.duringPlay(nil, s.stop) }
+func (w *Workbench) Stop() { w.duringPlay(nil, w.stop) }
 
 // Keep says whether Stop carries a field's value into the authored scene.
-func (s *Session) Keep(id, path string, keep bool) {
-	s.duringPlay(nil, func() error {
-		s.play.tune(id, path).Keep = keep
+func (w *Workbench) Keep(id, path string, keep bool) {
+	w.duringPlay(nil, func() error {
+		w.play.tune(id, path).Keep = keep
 		return nil
 	})
 }
 
 // Seek pauses the game at a tick of the timeline.
-func (s *Session) Seek(tick uint64) {
-	s.duringPlay("seek", func() error {
-		if err := s.engine.Pause(); err != nil {
+func (w *Workbench) Seek(tick uint64) {
+	w.duringPlay("seek", func() error {
+		if err := w.engine.Pause(); err != nil {
 			return err
 		}
-		span := s.view().Timeline
-		s.play.history.Clear() // the ids in it may go to other entities as time runs again
-		return s.engine.Seek(min(max(tick, span.First), span.Last))
+		span := w.view().Timeline
+		w.play.history.Clear() // the ids in it may go to other entities as time runs again
+		return w.engine.Seek(min(max(tick, span.First), span.Last))
 	})
 }
 
 // Loop plays the ticks from one to another over and over. An empty span ends the loop.
-func (s *Session) Loop(from, to uint64) {
-	s.duringPlay(nil, func() error {
+func (w *Workbench) Loop(from, to uint64) {
+	w.duringPlay(nil, func() error {
 		if from >= to {
-			return s.engine.Loop(0)
+			return w.engine.Loop(0)
 		}
-		s.play.history.Clear()
-		if err := s.engine.Pause(); err != nil {
+		w.play.history.Clear()
+		if err := w.engine.Pause(); err != nil {
 			return err
 		}
-		if err := s.engine.Seek(to); err != nil {
+		if err := w.engine.Seek(to); err != nil {
 			return err
 		}
-		return s.engine.Loop(int(to - max(from, min(s.view().Timeline.First, to))))
+		return w.engine.Loop(int(to - max(from, min(w.view().Timeline.First, to))))
 	})
 }
 
 // TimeJumped says that the game has gone back in time, as a loop does. Ids may then go to other entities, so the
 // edits that were made during play can no longer be undone.
-func (s *Session) TimeJumped() {
-	s.duringPlay("jump", func() error {
-		s.play.history.Clear()
+func (w *Workbench) TimeJumped() {
+	w.duringPlay("jump", func() error {
+		w.play.history.Clear()
 		return nil
 	})
 }
 
 // SetInput gives the game the keyboard and mouse. Call it only once the state is Ready.
-func (s *Session) SetInput(input builtin.Input) { s.engine.SetInput(input) }
+func (w *Workbench) SetInput(input builtin.Input) { w.engine.SetInput(input) }
 
 // view returns the engine's view without its world.
-func (s *Session) view() engine.View {
-	view := s.engine.View()
+func (w *Workbench) view() engine.View {
+	view := w.engine.View()
 	view.World.Release()
 	view.World = nil
 	return view
 }
 
-func (s *Session) duringPlay(key any, work func() error) {
-	s.doLatest(key, func() error {
-		if s.play == nil {
+func (w *Workbench) duringPlay(key any, work func() error) {
+	w.doLatest(key, func() error {
+		if w.play == nil {
 			return nil
 		}
 		return work()
@@ -124,10 +124,10 @@ func (s *Session) duringPlay(key any, work func() error) {
 }
 
 // playing starts a run if there is none, and then does work.
-func (s *Session) playing(work func() error) {
-	s.do(func() error {
-		if s.play == nil {
-			if err := s.start(); err != nil {
+func (w *Workbench) playing(work func() error) {
+	w.do(func() error {
+		if w.play == nil {
+			if err := w.start(); err != nil {
 				return err
 			}
 		}
@@ -135,58 +135,61 @@ func (s *Session) playing(work func() error) {
 	})
 }
 
-func (s *Session) start() (err error) {
-	view := s.view()
+func (w *Workbench) start() error {
+	view := w.view()
 	if view.Generation == 0 {
 		return engine.ErrNoCode
 	}
-	p := &play{history: history.New(s.engine), loads: view.Loads, firstLoads: view.Loads}
-	if p.scene, err = s.world(); err != nil {
-		return err
-	}
-	if p.bookmark, err = s.engine.Bookmark(); err != nil {
-		return err
-	}
-	s.play = p
-	s.report(s.autosave())
-	s.publish(func(state *State) { state.Marks = nil })
-	return s.engine.SetAuthoring(false)
-}
-
-func (s *Session) stop() error {
-	if err := s.engine.Pause(); err != nil {
-		return err
-	}
-	if err := s.engine.Loop(0); err != nil {
-		return err
-	}
-	kept := s.keptValues()
-	err := s.engine.ReturnTo(s.play.bookmark)
-	if _, faulted := asFault(err); err != nil && !faulted { // a fault of on_load comes after the world is replaced
-		return err
-	}
-	s.endPlay()
-	s.report(s.history.Do("Keep tuned values", 0, func(tx *history.Tx) error {
-		for _, v := range kept {
-			if err := tx.Set(v.ID, v.Path, v.JSON); err != nil {
-				s.notKept(v.Path, err)
-			}
+	return w.withoutTools(func() error {
+		bookmark, err := w.engine.Bookmark()
+		if err != nil {
+			return err
 		}
+		w.changes.ignore(true)
+		w.play = &play{bookmark: bookmark, history: history.New(w.engine), loads: view.Loads, firstLoads: view.Loads}
+		w.report(w.autosave())
+		w.publish(func(state *State) { state.Marks = nil })
 		return nil
-	}))
-	return s.engine.SetAuthoring(true)
+	})
 }
 
-func (s *Session) keptValues() (kept []Value) {
-	s.report(s.engine.Inspect(func(world *store.Store) error {
-		for _, t := range s.play.tuned {
+func (w *Workbench) stop() error {
+	if err := w.engine.Pause(); err != nil {
+		return err
+	}
+	if err := w.engine.Loop(0); err != nil {
+		return err
+	}
+	kept := w.keptValues()
+	if err := w.engine.ReturnTo(w.play.bookmark); !replaced(err) {
+		return err
+	}
+	w.endPlay()
+	w.changes.ignore(false)
+	w.keep(kept)
+	return w.engine.SetAuthoring(true)
+}
+
+// keep sets each value by itself, so that one that has no place loses no other. Together they are one step.
+func (w *Workbench) keep(values []Value) {
+	gesture := ^history.Gesture(w.history.Revision()) // no drag, and no earlier Stop, has it
+	for _, v := range values {
+		if _, err := w.history.Do("Keep tuned values", gesture, v.set()); err != nil {
+			w.notKept(v.Path, err)
+		}
+	}
+}
+
+func (w *Workbench) keptValues() (kept []Value) {
+	w.report(w.engine.Inspect(func(world *store.Store) error {
+		for _, t := range w.play.tuned {
 			if !t.Keep {
 				continue
 			}
-			if t.ID != "" && s.view().Loads != s.play.firstLoads {
-				s.notKept(t.Path, errors.New("the game has loaded another scene"))
-			} else if json, err := history.Get(world, t.ID, t.Path); err != nil {
-				s.notKept(t.Path, err)
+			if t.ID != "" && w.view().Loads != w.play.firstLoads {
+				w.notKept(t.Path, errors.New("the game has loaded another scene"))
+			} else if json, err := command.Value(world, t.ID, t.Path); err != nil {
+				w.notKept(t.Path, err)
 			} else {
 				kept = append(kept, Value{t.ID, t.Path, string(json)})
 			}
@@ -196,14 +199,14 @@ func (s *Session) keptValues() (kept []Value) {
 	return kept
 }
 
-func (s *Session) notKept(path string, err error) {
-	s.Journal.Say(journal.Warning, fmt.Sprintf("%s is not kept: %v", path, err))
+func (w *Workbench) notKept(path string, err error) {
+	w.Journal.Say(journal.Warning, fmt.Sprintf("%s is not kept: %v", path, err))
 }
 
-func (s *Session) endPlay() {
-	if s.play != nil {
-		s.play.history.Clear()
-		s.play.bookmark.Release()
-		s.play = nil
+func (w *Workbench) endPlay() {
+	if w.play != nil {
+		w.play.history.Clear()
+		w.play.bookmark.Release()
+		w.play = nil
 	}
 }

@@ -7,19 +7,23 @@ package workbench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/molt-engine/molt/editor/internal/autosave"
 	"github.com/molt-engine/molt/editor/internal/history"
 	"github.com/molt-engine/molt/editor/internal/journal"
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
 )
 
-// State is the session at one moment. Nothing in it ever changes.
+// lookEvery is how often the scene's file is looked at.
+const lookEvery = 200 * time.Millisecond
+
+// State is the workbench at one moment. Nothing in it ever changes.
 type State struct {
 	Ready  bool  // the engine has opened
 	Failed error // why it never will
@@ -27,8 +31,10 @@ type State struct {
 
 	Path     string // of the scene, or "" if it has never been saved
 	Dirty    bool
+	Editing  bool      // an edit is queued, which may make it Dirty
 	Loads    int       // counts the scenes that have been loaded
 	Recovery *Recovery // work that a killed editor left, until the user has decided
+	Conflict *Conflict // a new one each time that the user is to be asked
 
 	Undo, Redo string   // the labels of the next steps, or ""
 	Created    []string // the entities that the latest creation made
@@ -47,8 +53,8 @@ type State struct {
 	Busy time.Duration // how long the queued work has been waiting, or 0 if there is none
 }
 
-// Session is a project that is open in the editor.
-type Session struct {
+// Workbench is a project that is open in the editor.
+type Workbench struct {
 	Journal journal.Journal
 	Dir     string // the project's, absolute
 
@@ -62,171 +68,206 @@ type Session struct {
 	jobs   []job          // the first is running, or about to
 	since  time.Time
 
+	changes changes
+
 	// The rest belongs to the worker.
 	document
+	backups
 	play *play // nil while stopped
 }
 
 type job struct {
-	key  any // if it is not nil, the next job replaces this one if it has the same key
-	work func() error
+	key   any // if it is not nil, the next job replaces this one if it has the same key
+	work  func() error
+	edits bool
 }
 
 // Open starts to open a project, and returns at once.
-func Open(options engine.Options) *Session {
+func Open(options engine.Options) *Workbench {
 	dir, _ := filepath.Abs(options.Dir) // the engine reports a folder that cannot be found
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Session{Dir: dir, cancel: cancel, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
+	w := &Workbench{Dir: dir, cancel: cancel, wake: make(chan struct{}, 1), stopped: make(chan struct{})}
 	chained := options.OnEvent
 	options.OnEvent = func(ev event.Event) {
-		if s.note(ev); chained != nil {
+		if w.note(ev); chained != nil {
 			chained(ev)
 		}
 	}
+	options.OnEdit = w.changes.add
 	options.Live, options.Paused, options.Watch = true, true, true
 	options.History, options.Viewed, options.Editor = true, true, true
-	go s.work(ctx, options)
-	return s
+	go w.work(ctx, options)
+	return w
 }
 
-// OwnDir is where the editor keeps its own files for the project.
-func (s *Session) OwnDir() string { return filepath.Join(s.Dir, ".molt", "editor") }
-
-// Look returns the session's state, and a view of the engine that is no older. The caller releases the view's World,
-// which is nil until the state is Ready.
-func (s *Session) Look() (State, engine.View) {
-	s.lock.Lock()
-	state := s.state
-	if len(s.jobs) > 0 {
-		state.Busy = max(time.Since(s.since), 1)
+// State returns the latest.
+func (w *Workbench) State() State {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	state := w.state
+	if len(w.jobs) > 0 {
+		state.Busy = max(time.Since(w.since), 1)
+		state.Editing = !state.Playing && slices.ContainsFunc(w.jobs, func(j job) bool { return j.edits })
 	}
-	s.lock.Unlock()
+	return state
+}
+
+// Look returns the state, and a view of the engine that is no older. The caller releases the view's World, which is nil
+// until the state is Ready.
+func (w *Workbench) Look() (State, engine.View) {
+	state := w.State()
 	if !state.Ready {
 		return state, engine.View{}
 	}
-	return state, s.engine.View()
+	return state, w.engine.View()
 }
 
-// Close ends the session, even if gameplay code hangs. Unsaved work that the user has not given up is kept for
+// Close ends the workbench, even if gameplay code hangs. Unsaved work that the user has not given up is kept for
 // recovery.
-func (s *Session) Close() {
-	s.cancel()
-	<-s.stopped
+func (w *Workbench) Close() {
+	w.cancel()
+	<-w.stopped
 }
 
-func (s *Session) update(change func(*State)) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	change(&s.state)
+func (w *Workbench) update(change func(*State)) {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	change(&w.state)
 }
 
-func (s *Session) do(work func() error) { s.doLatest(nil, work) }
+func (w *Workbench) do(work func() error) { w.doLatest(nil, work) }
 
 // doLatest is do for work such as a drag, of which only the latest matters.
-func (s *Session) doLatest(key any, work func() error) {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if n := len(s.jobs); key != nil && n > 1 && s.jobs[n-1].key == key {
-		s.jobs = s.jobs[:n-1]
+func (w *Workbench) doLatest(key any, work func() error) { w.queue(job{key: key, work: work}) }
+
+// doEdit is do for work that may change the scene.
+func (w *Workbench) doEdit(work func() error) { w.queue(job{work: work, edits: true}) }
+
+func (w *Workbench) queue(next job) {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	if n := len(w.jobs); next.key != nil && n > 1 && w.jobs[n-1].key == next.key {
+		w.jobs = w.jobs[:n-1]
 	} else if n == 0 {
-		s.since = time.Now()
+		w.since = time.Now()
 	}
-	s.jobs = append(s.jobs, job{key, work})
+	w.jobs = append(w.jobs, next)
 	select {
-	case s.wake <- struct{}{}:
+	case w.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (s *Session) work(ctx context.Context, options engine.Options) {
-	defer close(s.stopped)
+func (w *Workbench) work(ctx context.Context, options engine.Options) {
+	defer close(w.stopped)
+	first := readFirstScene(options)
 	e, err := engine.Open(ctx, options)
 	if err != nil {
-		s.update(func(state *State) { state.Failed = err })
+		w.update(func(state *State) { state.Failed = err })
 		return
 	}
 	defer e.Close()
 	defer context.AfterFunc(ctx, e.Interrupt)()
-	s.begin(e)
-	defer s.end()
-	ticker := time.NewTicker(autosaveEvery / 2)
+	w.begin(e, first)
+	defer w.end()
+	ticker := time.NewTicker(lookEvery)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
-			s.report(s.autosaveIfDue())
-		case <-s.wake:
-			for s.runJob() {
+			w.attempt(w.tend)
+			w.publish(func(*State) {})
+		case <-w.wake:
+			for w.runJob() {
 			}
 		}
 	}
 }
 
-func (s *Session) begin(e *engine.Engine) {
-	s.update(func(*State) { s.engine = e })
-	s.report(e.SetAuthoring(true))
+func (w *Workbench) begin(e *engine.Engine, first firstScene) {
+	w.update(func(*State) { w.engine = e })
+	w.history = history.New(e)
+	w.report(w.adopt(first))
+	w.report(e.SetAuthoring(true))
 	e.Start()
-	view := e.View()
-	view.World.Release()
-	s.history = history.New(e)
-	if view.Scene != "" {
-		s.path, _ = filepath.Abs(view.Scene) // the engine has just read it
-	}
-	s.abandoned = autosave.Abandoned(s.OwnDir())
-	s.publish(func(state *State) { state.Ready, state.Loads = true, 1 })
+	w.findAbandoned()
+	w.publish(func(state *State) { state.Ready, state.Loads = true, 1 })
 }
 
-func (s *Session) end() {
-	for s.runJob() {
-	}
-	s.report(s.autosave())
-	s.endPlay()
-	s.history.Clear()
-	s.backup.Close()
-	s.abandoned.Close()
+// tend does the work that no user asks for.
+func (w *Workbench) tend() error {
+	// One span can go on growing at no cost, but each further one holds on to two worlds.
+	w.report(w.noteSpans(w.changes.take(2), nil))
+	w.report(w.watch())
+	return w.autosaveIfDue()
 }
 
-func (s *Session) runJob() bool {
-	s.lock.Lock()
-	if len(s.jobs) == 0 {
-		s.lock.Unlock()
+func (w *Workbench) end() {
+	for w.runJob() {
+	}
+	w.attempt(w.autosave)
+	w.changes.ignore(true)
+	w.dropChanges()
+	w.endPlay()
+	w.history.Clear()
+	w.backup.Close()
+	w.abandoned.Close()
+}
+
+func (w *Workbench) runJob() bool {
+	w.lock.Lock()
+	if len(w.jobs) == 0 {
+		w.lock.Unlock()
 		return false
 	}
-	next := s.jobs[0]
-	s.lock.Unlock()
-	s.report(next.work())
-	s.publish(func(*State) { s.jobs, s.since = slices.Delete(s.jobs, 0, 1), time.Now() })
+	next := w.jobs[0]
+	w.lock.Unlock()
+	w.attempt(next.work)
+	w.publish(func(*State) { w.jobs, w.since = slices.Delete(w.jobs, 0, 1), time.Now() })
 	return true
 }
 
-// publish copies what the worker owns into the state, along with one more change.
-func (s *Session) publish(change func(*State)) {
-	undo, redo := s.current().Labels()
-	s.update(func(state *State) {
-		state.Path, state.Dirty, state.Playing = s.path, s.dirty(), s.play != nil
-		state.Undo, state.Redo = undo, redo
-		state.Tuned, state.Recovery = nil, nil
-		if s.play != nil {
-			state.Tuned = slices.Clone(s.play.tuned)
+// attempt reports what goes wrong with work. A panic is a fault of the editor, which must not cost the user the scene.
+func (w *Workbench) attempt(work func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.ReportPanic("The editor", cause)
 		}
-		if s.abandoned != nil {
-			state.Recovery = &Recovery{Path: s.abandoned.Origin, Time: s.abandoned.Time}
+	}()
+	w.report(work())
+}
+
+// ReportPanic tells the user that a part of the editor has failed. Call it from the function that recovered.
+func (w *Workbench) ReportPanic(part string, cause any) {
+	w.Journal.Say(journal.Error, fmt.Sprintf("%s has failed, which is a fault of Molt's: %v. The scene is safe\n%s",
+		part, cause, debug.Stack()))
+}
+
+// publish copies what the worker owns into the state, along with one more change.
+func (w *Workbench) publish(change func(*State)) {
+	undo, redo := w.current().Labels()
+	w.update(func(state *State) {
+		state.Path, state.Dirty, state.Playing = w.path, w.dirty(), w.play != nil
+		state.Undo, state.Redo = undo, redo
+		state.Tuned, state.Recovery, state.Conflict = nil, w.recovery, w.disk.conflict
+		if w.play != nil {
+			state.Tuned = slices.Clone(w.play.tuned)
 		}
 		change(state)
 	})
 }
 
-func (s *Session) report(err error) {
+func (w *Workbench) report(err error) {
 	_, reported := errors.AsType[engine.Reported](err)
 	switch {
 	case err == nil, reported, errors.Is(err, engine.ErrInterrupted), errors.Is(err, engine.ErrClosed):
 	case errors.Is(err, history.ErrCleared):
-		s.Journal.Say(journal.Warning, err.Error())
+		w.Journal.Say(journal.Warning, err.Error())
 	default:
-		s.Journal.Say(journal.Error, err.Error())
+		w.Journal.Say(journal.Error, err.Error())
 	}
 }

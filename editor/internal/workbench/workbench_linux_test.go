@@ -49,13 +49,13 @@ MOLT_MODULE(m) { m.update<guide>(); }
 
 type fixture struct {
 	*testing.T
-	*workbench.Session
+	*workbench.Workbench
 	state workbench.State
 	view  engine.View
 }
 
 func open(t *testing.T, dir string) *fixture {
-	f := &fixture{T: t, Session: workbench.Open(engine.Options{Dir: dir, Threads: 1})}
+	f := &fixture{T: t, Workbench: workbench.Open(engine.Options{Dir: dir, Threads: 1})}
 	t.Cleanup(func() {
 		f.Close()
 		f.view.World.Release()
@@ -113,7 +113,7 @@ func (f *fixture) said(text string) bool {
 
 const victim = "MOLT_TEST_VICTIM"
 
-// TestVictim is the editor that TestSession kills.
+// TestVictim is the editor that TestWorkbench kills.
 func TestVictim(t *testing.T) {
 	if os.Getenv(victim) == "" {
 		t.Skip("it runs only as a child")
@@ -123,7 +123,7 @@ func TestVictim(t *testing.T) {
 }
 
 // The cases share one project, and so its build.
-func TestSession(t *testing.T) {
+func TestWorkbench(t *testing.T) {
 	p := testproject.New(t, files)
 	run := func(name string, test func(*fixture)) {
 		t.Run(name, func(t *testing.T) {
@@ -171,7 +171,7 @@ func TestSession(t *testing.T) {
 		f.Step()
 		f.Save("", nil)
 		f.Export("played.json")
-		if f.settle(); !strings.Contains(p.Read("scene.json"), `{"x": 0, "speed": 3}`) || f.state.Dirty {
+		if f.settle(); !strings.Contains(p.Read("scene.json"), `"Ball": {"speed": 3}`) || f.state.Dirty {
 			f.Errorf("the scene is %s", p.Read("scene.json"))
 		}
 		if !strings.Contains(p.Read("played.json"), `{"x": 3, "speed": 3}`) {
@@ -203,7 +203,7 @@ func TestSession(t *testing.T) {
 	})
 
 	run("a failed load or save loses nothing, and a load clears the history", func(f *fixture) {
-		f.Edit("rename", func(tx *history.Tx) error { return tx.Rename("ball", "Ball") })
+		f.Edit("rename", history.Rename("ball", "Ball"))
 		f.Then(workbench.Load("bad.json"))
 		f.Save("game.cpp/scene.json", workbench.Quit)
 		if f.settle(); !f.state.Dirty || f.state.Done || f.state.Undo != "rename" || !f.said("is not saved") {
@@ -217,6 +217,10 @@ func TestSession(t *testing.T) {
 
 	run("editor-only systems run while stopped, and their fault does not start the game", func(f *fixture) {
 		f.until("the system runs", func() bool { return f.get("", "Guide.ran") == "true" })
+		f.Save("", nil)
+		if f.settle(); !strings.Contains(p.Read("scene.json"), `"Guide": {"ran": true}`) {
+			f.Errorf("its change is not saved: %s", p.Read("scene.json"))
+		}
 		f.set("", "Guide.crash", "true")
 		f.until("it faults", func() bool { return f.view.Fault != nil })
 		f.Switch("guide", false)
@@ -233,7 +237,7 @@ func TestSession(t *testing.T) {
 			f.Fatal("the child does not start")
 		}
 		xvfbtest.Until(f, "the child autosaves", func() bool {
-			saves, _ := filepath.Glob(filepath.Join(f.OwnDir(), "*", "scene.json"))
+			saves, _ := filepath.Glob(f.Own().Path("*", "version"))
 			return len(saves) == 1
 		})
 		if open(f.T, p.Dir).state.Recovery != nil {

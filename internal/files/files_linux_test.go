@@ -88,6 +88,13 @@ func TestOutputReplacesOnlyItsOwnKind(t *testing.T) {
 	}
 }
 
+func TestOnlyALevelReplacesADamagedScene(t *testing.T) {
+	path := put(t, filepath.Join(t.TempDir(), "a.json"), "// cave\n{\"entities\": [\n<<<<<<< HEAD")
+	refused(t, files.Output{Path: path, Kind: files.Scene}.Check(), "is not a scene")
+	check(t, files.Output{Path: path, Kind: files.Level}.Check())
+	refused(t, files.Output{Path: put(t, path, `{"name": `), Kind: files.Level}.Check(), "is not a scene")
+}
+
 func TestFailedWriteLeavesTheEarlierFile(t *testing.T) {
 	out := files.Output{Path: put(t, filepath.Join(t.TempDir(), "a.json"), saved), Kind: files.Scene}
 	_, err := out.Write(func(w io.Writer) error {

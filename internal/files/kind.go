@@ -24,9 +24,9 @@ type Kind struct {
 // The kinds of output.
 var (
 	// Scene is a saved world. If it replaces a scene that has comments, a copy of that is kept.
-	Scene = Kind{Name: "a scene", Is: isScene, HasNotes: hasComments}
-	// Level is a scene whose writer carries the comments over, so no copy is kept.
-	Level     = Kind{Name: "a scene", Is: isScene}
+	Scene = Kind{Name: "a scene", Is: func(r io.Reader) bool { return isScene(r, false) }, HasNotes: hasComments}
+	// Level is a scene whose writer carries the comments over, so no copy is kept. It also replaces a damaged scene.
+	Level     = Kind{Name: "a scene", Is: func(r io.Reader) bool { return isScene(r, true) }}
 	Recording = Kind{Name: "a recording", Is: startsWith(`^\s*\{\s*"molt_recording"`)}
 	Trace     = Kind{Name: "a trace", Is: startsWith(`^\s*\{\s*"(traceEvents|displayTimeUnit)"`)}
 	Picture   = Kind{Name: "a PNG picture", Is: func(r io.Reader) bool { return bytes.HasPrefix(head(r), pngMark) }}
@@ -61,7 +61,7 @@ func isPprof(file io.Reader) bool {
 var sceneKeys = []string{"molt", "tick", "resources", "entities", "resume"}
 
 // isScene takes a file that starts as Molt starts a scene, or else an object that has no key but a scene's.
-func isScene(file io.Reader) bool {
+func isScene(file io.Reader, orDamaged bool) bool {
 	file = asText(file)
 	start := head(file)
 	if regexp.MustCompile(`^\s*\{\s*"molt"\s*:\s*\d`).Match(start) {
@@ -71,14 +71,17 @@ func isScene(file io.Reader) bool {
 		return false
 	}
 	rest, _ := io.ReadAll(file)
-	value, err := hujson.Parse(append(endLines(append(start, rest...)), '\n'))
+	text := append(bytes.ReplaceAll(append(start, rest...), []byte("\r"), []byte("\n")), '\n')
+	value, err := hujson.Parse(text)
+	if err != nil {
+		firstKey := regexp.MustCompile(`^(?:\s|//.*|/\*(?s:.*?)\*/|\{)*"(\w+)"`).FindSubmatch(text)
+		return orDamaged && firstKey != nil && slices.Contains(sceneKeys, string(firstKey[1]))
+	}
 	object, isObject := value.Value.(*hujson.Object)
-	return err == nil && isObject && !slices.ContainsFunc(object.Members, func(m hujson.ObjectMember) bool {
+	return isObject && !slices.ContainsFunc(object.Members, func(m hujson.ObjectMember) bool {
 		return !slices.Contains(sceneKeys, m.Name.Value.(hujson.Literal).String())
 	})
 }
-
-func endLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) }
 
 // hasComments looks for a slash outside the strings of a JSON text, in one pass and constant memory.
 func hasComments(file io.Reader) bool {

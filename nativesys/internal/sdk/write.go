@@ -47,7 +47,8 @@ func write(out string) error {
 	}
 	if says("molt.cmake", "function(molt_add_module") {
 		bundle.Unlisted = func(name string) bool {
-			return files.CheckInput(bundle.Staged(name)) == nil && (!strings.HasPrefix(name, "src/") || says(name, "namespace molt"))
+			inSDK := files.CheckInput(bundle.Staged(name)) == nil
+			return inSDK && (!strings.HasPrefix(name, "src/") || says(name, "namespace molt"))
 		}
 	}
 	_, err = bundle.Deliver()

@@ -46,7 +46,8 @@ func (s *session) checkScenes() error {
 	for _, path := range s.CheckScenes {
 		// A prefab that refers to an entity of some level is sound, though it cannot stand alone.
 		err := loadScene(scratch, path)
-		if err != nil && (spawnsIn("", path) || !slices.ContainsFunc(levels, func(l string) bool { return spawnsIn(l, path) })) {
+		fits := func(level string) bool { return spawnsIn(level, path) }
+		if err != nil && (fits("") || !slices.ContainsFunc(levels, fits)) {
 			s.check(err)
 		}
 	}

@@ -38,10 +38,10 @@ func (s source) before(l literal) []byte { return s.text[max(0, l.offset-64):l.o
 
 // readCpp also reads the headers that a file includes from its own folder or from the given ones.
 func (n *nameCheck) readCpp(path string, folders []string) {
-	if n.seen[path] {
+	if n.cppRead[path] {
 		return
 	}
-	n.seen[path] = true
+	n.cppRead[path] = true
 	s := n.read(path)
 	for _, l := range cppLiterals(s.text) {
 		if !l.include {
@@ -79,8 +79,10 @@ func (n *nameCheck) readLua(s source) {
 var (
 	likeJSON = regexp.MustCompile(`^\s*(\{|\[\s*["{\[]|/[/*])`)
 	// The separators of the formats whose strings need no quotes. In a list, each line is one string.
-	separators = map[string]string{".txt": "", ".lst": "", ".m3u": "", ".obj": "\t", ".mtl": "\t", ".csv": ",;\t\"", ".tsv": "\t\""}
-	markup     = []string{".xml", ".tmx", ".tsx", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".conf", ".fnt", ".atlas"}
+	separators = map[string]string{
+		".txt": "", ".lst": "", ".m3u": "", ".obj": "\t", ".mtl": "\t", ".csv": ",;\t\"", ".tsv": "\t\"",
+	}
+	markup = []string{".xml", ".tmx", ".tsx", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".conf", ".fnt", ".atlas"}
 )
 
 // readData passes over what is not data for the game: pictures and sounds, and prose, which may mention any file.
@@ -117,13 +119,15 @@ func (n *nameCheck) readJSON(s source) {
 		if first == "" {
 			first = l.text
 		}
-		isScene := first == "molt" || l.text == "components" && (first == "entities" || first == "resources" || first == "tick")
+		isScene := first == "molt" ||
+			l.text == "components" && (first == "entities" || first == "resources" || first == "tick")
 		if isScene && !n.scenes[s.path] {
 			n.scenes[s.path] = false
 		}
 		path := n.check(s, l, n.project.Dir, filepath.Dir(s.path))
-		if previous == "texture" && path == "" && l.text != "" && textureKey.Match(s.before(l)) && !n.seen["texture "+l.text] {
-			n.seen["texture "+l.text] = true
+		isTexture := previous == "texture" && l.text != "" && textureKey.Match(s.before(l))
+		if isTexture && path == "" && !n.noticed[l.text] {
+			n.noticed[l.text] = true
 			n.Notices = append(n.Notices, fmt.Sprintf("%s names the texture %s, which is not shipped: the project has no "+
 				"such file.", n.name(s.path), l.text))
 		}

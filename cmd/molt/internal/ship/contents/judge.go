@@ -207,7 +207,8 @@ func privateKind(path string) string {
 	const typeOffset = 16
 	start := string(head(path))
 	isCore := slices.ContainsFunc(coreMarks, func(mark [2]string) bool {
-		return len(start) > typeOffset && strings.HasPrefix(start, mark[0]) && strings.HasPrefix(start[typeOffset:], mark[1])
+		return len(start) > typeOffset && strings.HasPrefix(start, mark[0]) &&
+			strings.HasPrefix(start[typeOffset:], mark[1])
 	})
 	switch {
 	case isCore || packedCore.MatchString(filepath.Base(path)):

@@ -21,9 +21,10 @@ const (
 )
 
 var (
-	// A comment, a directive other than #define, a raw string's start, a string, a number or a character.
-	cppToken = regexp.MustCompile(`//(?:\\\n|.)*|/\*(?s:.*?)\*/|#[ \t]*(?:include|embed|line|pragma|error|warning|if|elif)\b.*|` +
-		`\b(?:u8|[uUL])?R"[^\s()\\]{0,16}\(|` + quoted + `|\b\d[\w.']*|` + singleQuoted)
+	// A comment, a directive other than #define, a raw string's start, a string, a number such as 1'000, or a character.
+	cppToken = regexp.MustCompile(`//(?:\\\n|.)*|/\*(?s:.*?)\*/|` +
+		`#[ \t]*(?:include|embed|line|pragma|error|warning|if|elif)\b.*|` +
+		`\b(?:u8|[uUL])?R"[^\s()\\]{0,16}\(|` + quoted + `|\b\d[\w.]*(?:'[\w.]+)+|` + singleQuoted)
 	includeLine = regexp.MustCompile(`^#\s*include\s*["<]([^">]+)[">]`)
 
 	// The start of a long comment or string, a comment, or a string.
@@ -119,6 +120,7 @@ func jsonLiterals(text []byte) iter.Seq[literal] {
 // fieldLiterals is for formats that need no quotes. It gives the parts of each line between any of the separators,
 // and where that is more than one word, what follows the first word too, as in "mtllib my cave.mtl".
 func fieldLiterals(text []byte, separators string) iter.Seq[literal] {
+	separates := func(r rune) bool { return strings.ContainsRune(separators, r) }
 	return func(yield func(literal) bool) {
 		offset := 0
 		for line := range bytes.Lines(text) {
@@ -127,10 +129,13 @@ func fieldLiterals(text []byte, separators string) iter.Seq[literal] {
 			if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
 				continue
 			}
-			for field := range strings.FieldsFuncSeq(string(line), func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+			for field := range strings.FieldsFuncSeq(string(line), separates) {
 				field = strings.TrimSpace(field)
+				if !yield(literal{text: field, offset: start}) {
+					return
+				}
 				_, rest, several := strings.Cut(field, " ")
-				if !yield(literal{text: field, offset: start}) || several && separators != "" && !yield(literal{text: rest, offset: start}) {
+				if several && separators != "" && !yield(literal{text: rest, offset: start}) {
 					return
 				}
 			}

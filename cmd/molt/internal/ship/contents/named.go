@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/molt-engine/molt/internal/files"
+	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
@@ -17,16 +18,21 @@ import (
 // from the project's folder or, in data, from the folder of the file that holds the string.
 type nameCheck struct {
 	*chooser
-	queue    []string        // data and scripts that are still to be read
-	seen     map[string]bool // files that have been read as code, or reported
-	listings map[string]map[string]bool
+	queue    []string                   // data and scripts that are still to be read
+	cppRead  map[string]bool            // by path
+	reported map[string]bool            // by path
+	noticed  map[string]bool            // strings that have been considered for a notice
+	listings map[string]map[string]bool // the names in each folder
 	problems []string
 	wanted   []string        // the names that include must gain
 	scenes   map[string]bool // by path: true if code loads it, false if it only looks like one
 }
 
 func newNameCheck(c *chooser) *nameCheck {
-	return &nameCheck{chooser: c, seen: map[string]bool{}, listings: map[string]map[string]bool{}, scenes: map[string]bool{}}
+	return &nameCheck{
+		chooser: c, cppRead: map[string]bool{}, reported: map[string]bool{}, noticed: map[string]bool{},
+		listings: map[string]map[string]bool{}, scenes: map[string]bool{},
+	}
 }
 
 func (n *nameCheck) run() {
@@ -79,10 +85,10 @@ func quote(name string) string {
 
 // missing reports a file that is left out. who starts the sentence.
 func (n *nameCheck) missing(path, who string, d decision) {
-	if n.seen["missing "+path] {
+	if n.reported[path] {
 		return
 	}
-	n.seen["missing "+path] = true
+	n.reported[path] = true
 	if d.final {
 		n.problems = append(n.problems, fmt.Sprintf("%s it is %s. Move it into the project.", who, d.reason))
 		return
@@ -103,10 +109,10 @@ func (n *nameCheck) checkCode(s source, l literal) {
 // suspect tells of a string that may be part of a path to something that is left out, as in asset("waves.json") or
 // "levels/" + name. That is a guess, so it does not fail.
 func (n *nameCheck) suspect(s source, l literal) {
-	if !strings.ContainsAny(l.text, "./") || n.seen["part "+l.text] {
+	if !strings.ContainsAny(l.text, "./") || n.noticed[l.text] {
 		return
 	}
-	n.seen["part "+l.text] = true
+	n.noticed[l.text] = true
 	ending := "/" + strings.TrimPrefix(l.text, "/")
 	i := slices.IndexFunc(n.Left, func(left Left) bool {
 		if strings.HasSuffix(left.Name, "/") {
@@ -142,7 +148,7 @@ func (n *nameCheck) check(s source, l literal, folders ...string) string {
 		return ""
 	}
 	path := found[0]
-	if _, excluded := n.overrule(path); excluded || n.seen["missing "+path] {
+	if n.reported[path] || n.decide(path).excluded || n.name(path) == project.FileName {
 		return path
 	}
 	line, _ := textfile.Position(s.text, l.offset)
@@ -151,9 +157,9 @@ func (n *nameCheck) check(s source, l literal, folders ...string) string {
 	case !contains(n.project.Dir, path):
 		n.missing(path, who, decision{reason: "outside the project", final: true})
 	case filepath.IsAbs(written) || n.taken[path] != "":
-		n.seen["missing "+path] = true
+		n.reported[path] = true
 		n.problems = append(n.problems, fmt.Sprintf("%s players do not have that path. Write it as %s.", who, n.name(path)))
-	case n.name(path) != "molt.toml" && !n.decide(path).excluded:
+	default:
 		n.missing(path, who, n.decide(path))
 	}
 	return path
@@ -180,7 +186,8 @@ func (n *nameCheck) locate(folder, written string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(folder, path)
 	}
-	if n.taken[path] == "" && (systemPath.MatchString(path) && !contains(n.project.Dir, path) || files.CheckInput(path) != nil) {
+	isSystems := systemPath.MatchString(path) && !contains(n.project.Dir, path)
+	if n.taken[path] == "" && (isSystems || files.CheckInput(path) != nil) {
 		return ""
 	}
 	return path

@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/zeebo/xxh3"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
 )
 
@@ -23,7 +25,18 @@ type content struct {
 
 type file struct {
 	content
-	info fs.FileInfo
+	info    fs.FileInfo
+	settles time.Time // until when another save might leave info as it is
+}
+
+// look reads a file. was is what was known of it, if anything.
+func look(target string, info fs.FileInfo, was file) file {
+	f := file{read(target), info, was.settles}
+	// A server's clock may be anywhere, so a change that is seen counts as recent whatever its time.
+	if was.info != nil && !alike(was.info, info) || time.Since(info.ModTime()).Abs() < coarsest {
+		f.settles = time.Now().Add(coarsest)
+	}
+	return f
 }
 
 // tree is what is known of the watched files. Folders are watched, and so events arrive, under their real paths;
@@ -31,10 +44,11 @@ type file struct {
 type tree struct {
 	dir      string
 	notifier *fsnotify.Watcher
-	polling  bool // some folder has no watch
 
 	extra   map[string]bool
 	files   map[string]file
+	code    []string               // the project's own files. This and targets are replaced, and never changed
+	targets map[string]string      // the real path of each path that is followed
 	names   map[string][]string    // the files behind a real path
 	ways    map[string]bool        // real paths of the folders, links and gaps on the way to files
 	own     map[string]bool        // the project's folders, where any new code counts
@@ -79,7 +93,7 @@ func (t *tree) reread(targets map[string]bool) bool {
 		if err != nil || !info.Mode().IsRegular() || t.names[target] == nil {
 			return false
 		}
-		f := file{read(target), info}
+		f := look(target, info, t.files[t.names[target][0]])
 		for _, path := range t.names[target] {
 			t.files[path] = f
 		}
@@ -95,7 +109,7 @@ func (t *tree) scan(written func(target string) bool) {
 	for i := 0; t.watch(folders) && i < patience; i++ {
 		paths, folders = t.survey()
 	}
-	files := make(map[string]file, len(paths))
+	found := make(map[string]file, len(paths))
 	t.names = make(map[string][]string, len(paths))
 	for path, target := range paths {
 		info, err := os.Stat(target)
@@ -103,22 +117,21 @@ func (t *tree) scan(written func(target string) bool) {
 			t.ways[target] = true
 			continue
 		}
-		f, known := t.files[path]
-		if !known || written(target) || !os.SameFile(f.info, info) || f.info.Size() != info.Size() ||
-			!f.info.ModTime().Equal(info.ModTime()) {
-			f = file{read(target), info}
+		f := t.files[path]
+		if written(target) || !alike(f.info, info) {
+			f = look(target, info, f)
 		}
-		files[path] = f
+		found[path] = f
 		t.names[target] = append(t.names[target], path)
 	}
-	t.files = files
+	t.files, t.targets = found, paths
 }
 
 // survey returns the real path of each file to follow, and the folders to watch.
 func (t *tree) survey() (paths map[string]string, folders map[string]bool) {
 	found := project.Walk(t.dir, t.dir)
 	paths, folders = map[string]string{}, map[string]bool{}
-	t.own, t.ways = map[string]bool{}, map[string]bool{}
+	t.code, t.own, t.ways = slices.Clone(found.Files), map[string]bool{}, map[string]bool{}
 	for _, folder := range found.Folders {
 		t.own[folder], t.ways[folder], folders[folder] = true, true, true
 	}
@@ -162,9 +175,9 @@ func (t *tree) trace(path string, folders map[string]bool, links int) string {
 	return path
 }
 
-// watch makes folders the watched set, and reports whether any watch is new.
+// watch makes folders the watched set, and reports whether any watch is new. One that is refused is left to polling.
 func (t *tree) watch(folders map[string]bool) (grew bool) {
-	if t.polling = t.notifier == nil; t.polling {
+	if t.notifier == nil {
 		return false
 	}
 	// A watch follows its folder through a rename, and ends with it, even if a new one reuses the inode.
@@ -191,8 +204,6 @@ func (t *tree) watch(folders map[string]bool) (grew bool) {
 			t.watched[folder], grew = info, true
 		case errors.Is(err, fs.ErrNotExist):
 			grew = true
-		case !errors.Is(err, fs.ErrPermission):
-			t.polling = true
 		}
 	}
 	return grew
@@ -208,7 +219,7 @@ func (t *tree) contents() map[string]content {
 
 // read takes a file that cannot be read for an empty one.
 func read(path string) content {
-	f, err := os.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return content{}
 	}

@@ -1,8 +1,12 @@
 // Package watch tells when a project's code has changed on disk.
+//
+// Two goroutines say what may have changed: one drains the system's events, and one polls. A third gathers their news
+// into bursts, reads the files, and reports a change if any content differs. It and Also take turns at the tree.
 package watch
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +23,6 @@ const (
 	quietLibrary = 25 * time.Millisecond  // a linker writes in many steps
 	grace        = 100 * time.Millisecond // for an editor to put back a file that it moved away or emptied
 	longestBurst = 500 * time.Millisecond // a file that is written without pause does not hide the others
-	pollInterval = 250 * time.Millisecond // when the system has no watches left to give
 )
 
 // Watcher follows the content of a project's sources, headers, scripts and molt.toml, and of any other files named.
@@ -27,7 +30,8 @@ type Watcher struct {
 	changes chan time.Time
 	wake    chan struct{}
 	stop    chan struct{}
-	stopped chan struct{}
+	news    chan news
+	running sync.WaitGroup
 	closing sync.Once
 
 	mu        sync.Mutex
@@ -42,7 +46,7 @@ type burst struct {
 	first     time.Time
 	written   map[string]bool // real paths
 	rescan    bool
-	lost      bool // events were dropped, so any file may have been written
+	lost      bool
 	graceEnds time.Time
 }
 
@@ -55,9 +59,11 @@ func New(dir string) (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch the project: %w", err)
 	}
-	// Without a notifier, as when the user's inotify instances are used up, the tree is polled.
+	// Without a notifier, as when the user's inotify instances are used up, polling does it all.
 	notifier, _ := fsnotify.NewWatcher()
-	return start(dir, notifier), nil
+	w := start(dir, notifier)
+	w.poll()
+	return w, nil
 }
 
 func start(dir string, notifier *fsnotify.Watcher) *Watcher {
@@ -65,13 +71,29 @@ func start(dir string, notifier *fsnotify.Watcher) *Watcher {
 		changes: make(chan time.Time, 1),
 		wake:    make(chan struct{}, 1),
 		stop:    make(chan struct{}),
-		stopped: make(chan struct{}),
-		tree:    newTree(dir, notifier),
-		since:   time.Now(),
+		news:    make(chan news),
 	}
+	if notifier != nil {
+		w.running.Go(func() { drain(notifier, w.news) })
+	}
+	w.tree, w.since = newTree(dir, notifier), time.Now()
 	w.delivered = w.tree.contents()
-	go w.run(notifier)
+	w.running.Go(func() {
+		w.run()
+		if notifier != nil {
+			_ = notifier.Close()
+		}
+	})
 	return w
+}
+
+func (w *Watcher) poll() {
+	p := poller{dir: w.tree.dir, known: func() view {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		return view{w.tree.code, w.tree.targets, maps.Clone(w.tree.files)}
+	}}
+	go p.run(w.news, w.stop) // Close does not wait for it, as a mount that has gone away may never answer
 }
 
 // Changes delivers the time of the first event of each burst that changed something. Changes that come before the
@@ -103,29 +125,20 @@ func (w *Watcher) Also(files []string) {
 // Close stops watching. It does not close the channel of Changes.
 func (w *Watcher) Close() error {
 	w.closing.Do(func() { close(w.stop) })
-	<-w.stopped
+	w.running.Wait()
 	return nil
 }
 
-func (w *Watcher) run(notifier *fsnotify.Watcher) {
-	defer close(w.stopped)
-	var events <-chan fsnotify.Event
-	var failures <-chan error
-	if notifier != nil {
-		defer notifier.Close()
-		events, failures = notifier.Events, notifier.Errors
-	}
-	timer := time.NewTimer(pollInterval)
-	defer timer.Stop()
+func (w *Watcher) run() {
+	timer := time.NewTimer(quiet)
+	timer.Stop()
 	for {
 		var wait time.Duration
 		select {
 		case <-w.stop:
 			return
-		case e := <-events:
-			wait = w.note(e.Name)
-		case <-failures: //nolint:errcheck // whichever it is, events may have been lost
-			wait = w.overflow()
+		case n := <-w.news:
+			wait = w.note(n)
 		case <-w.wake:
 			wait = quiet
 		case <-timer.C:
@@ -137,37 +150,42 @@ func (w *Watcher) run(notifier *fsnotify.Watcher) {
 	}
 }
 
-// note adds an event to the burst. It returns how long to wait for another, or 0 to leave the timer alone.
-func (w *Watcher) note(path string) time.Duration {
+// note adds news to the burst. It returns how long to wait for more, or 0 to leave the timer alone.
+func (w *Watcher) note(n news) (wait time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch {
-	case w.tree.names[path] != nil:
-		if w.burst.written == nil {
-			w.burst.written = map[string]bool{}
+	b := &w.burst
+	if n.rescan || n.lost {
+		b.rescan, b.lost, wait = true, b.lost || n.lost, quiet
+	}
+	for path := range n.paths {
+		switch {
+		case w.tree.names[path] != nil:
+			if b.written == nil {
+				b.written = map[string]bool{}
+			}
+			b.written[path] = true
+		case w.tree.ways[path] || w.tree.mayGrow(path):
+			b.rescan = true
+		default:
+			continue
 		}
-		w.burst.written[path] = true
-	case w.tree.ways[path] || w.tree.mayGrow(path):
-		w.burst.rescan = true
-	default:
-		return 0
+		wait = max(wait, quietAfter(filepath.Base(path)))
 	}
-	if w.burst.first.IsZero() {
-		w.burst.first = time.Now()
-	}
-	switch name := filepath.Base(path); {
-	case time.Since(w.burst.first) > longestBurst:
+	switch {
+	case wait == 0:
+	case b.first.IsZero():
+		b.first = time.Now()
+	case time.Since(b.first) > longestBurst:
 		return time.Nanosecond
-	case !project.IsCode(name) && (strings.Contains(name, ".so") || strings.HasSuffix(name, ".a")):
-		return quietLibrary
 	}
-	return quiet
+	return wait
 }
 
-func (w *Watcher) overflow() time.Duration {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.burst.lost = true
+func quietAfter(name string) time.Duration {
+	if !project.IsCode(name) && (strings.Contains(name, ".so") || strings.HasSuffix(name, ".a")) {
+		return quietLibrary
+	}
 	return quiet
 }
 
@@ -179,7 +197,7 @@ func (w *Watcher) judge() time.Duration {
 	if b.first.IsZero() {
 		b.first = now
 	}
-	if b.rescan || b.lost || w.tree.polling || !w.tree.reread(b.written) {
+	if b.rescan || b.lost || !w.tree.reread(b.written) {
 		w.tree.scan(func(target string) bool { return b.lost || b.written[target] })
 	}
 	b.written, b.rescan, b.lost = nil, false, false
@@ -200,9 +218,6 @@ func (w *Watcher) judge() time.Duration {
 		}
 	}
 	*b = burst{}
-	if w.tree.polling {
-		return pollInterval
-	}
 	return 0
 }
 

@@ -4,9 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 )
 
 type fixture struct {
@@ -15,14 +16,15 @@ type fixture struct {
 	base string // holds the project, game/, and what is outside it
 }
 
+// watching does not poll, so that what a test sees has come by an event.
 func watching(t *testing.T) fixture {
 	t.Parallel()
 	f := fixture{T: t, base: t.TempDir()}
 	f.write("game/a.cpp", "a")
 	f.write("game/src/deep/b.cpp", "b")
-	var err error
-	f.Watcher, err = New(f.path("game"))
+	notifier, err := fsnotify.NewWatcher()
 	f.must(err)
+	f.Watcher = start(f.path("game"), notifier)
 	t.Cleanup(func() { f.Close() })
 	return f
 }
@@ -167,20 +169,29 @@ func TestFileWrittenBeforeItWasNamedIsNotMissed(t *testing.T) {
 
 func TestChangeLostToAFullQueueIsFound(t *testing.T) {
 	f := watching(t)
-	text, err := os.ReadFile("/proc/sys/fs/inotify/max_queued_events")
-	f.must(err)
-	room, err := strconv.Atoi(strings.TrimSpace(string(text)))
-	if f.must(err); room > 100_000 {
-		t.Skip("the queue is too long to fill")
-	}
-	f.write("game/1", "")
-	f.write("game/2", "")
-	f.mu.Lock() // the watcher takes no more events
-	for i := range room + 5000 {
-		f.must(os.Chmod(f.path("game/"+strconv.Itoa(1+i%2)), 0o644))
+	f.mu.Lock() // the watcher takes no more news
+	for i := range 2 * mostPaths {
+		f.must(os.Link(f.path("game/src/deep/b.cpp"), f.path("game/"+strconv.Itoa(i))))
 	}
 	f.write("game/a.cpp", "z")
 	f.mu.Unlock()
+	f.next()
+}
+
+// The kernel drops the watch of a deleted folder before fsnotify has read that it was renamed. fsnotify then fails to
+// drop it, and reports that with its lock held.
+func TestFoldersThatComeAndGoDuringBuildsDoNotStopTheWatcher(t *testing.T) {
+	f := watching(t)
+	// Failing the test would not end it, as Close would wait for ever.
+	defer time.AfterFunc(2*time.Minute, func() { panic("the watcher is deadlocked") }).Stop()
+	for i := range 60 {
+		f.must(os.Mkdir(f.path("game/passing"), 0o777))
+		f.Also([]string{f.path("game/passing/" + strconv.Itoa(i))})
+		f.rename("game/passing", "gone")
+		f.must(os.Remove(f.path("gone")))
+		f.Also([]string{f.path("game/other/" + strconv.Itoa(i))})
+	}
+	f.write("game/a.cpp", "after")
 	f.next()
 }
 
@@ -188,6 +199,7 @@ func TestPollingStandsInForWatches(t *testing.T) {
 	t.Parallel()
 	f := fixture{T: t, base: t.TempDir()}
 	f.Watcher = start(f.base, nil)
+	f.poll()
 	defer f.Close()
 	for _, text := range []string{"one", "three"} {
 		f.write("src/a.cpp", text)

@@ -6,6 +6,8 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -16,21 +18,6 @@ import (
 )
 
 const module = "github.com/molt-engine/molt"
-
-// layers lists folders from the bottom up. A package imports only from its own layer and those before. It belongs to
-// the nearest listed folder that holds it; an internal one with none is in the highest layer that it imports.
-var layers = []string{
-	"registry internal/registry internal/event internal/text internal/files",
-	"internal/ecs/arena internal/ecs/store",
-	"ecs internal/ecs",
-	"systems internal/systems internal/project",
-	"nativesys internal/systems/lua",
-	". internal/engine",
-	"render internal/render",
-	"editor",
-	"cmd",
-	"examples bench docs",
-}
 
 var (
 	cgoFolders     = []string{"cmd/molt/internal/gamewindow", "internal/render", "render", "editor"}
@@ -50,6 +37,7 @@ func (p goPackage) needsCgo() bool {
 
 // listPackages returns this module's packages by folder, and all that they depend on by import path.
 func listPackages(t *testing.T, cgo string) (own, all map[string]goPackage) {
+	dependOnTheTree(t)
 	const fields = "-json=ImportPath,Standard,Imports,Deps,GoFiles,CgoFiles"
 	list := exec.Command("go", "list", "-e", "-deps", fields, "./...")
 	list.Env, list.Stderr = append(os.Environ(), "CGO_ENABLED="+cgo), os.Stderr
@@ -63,10 +51,21 @@ func listPackages(t *testing.T, cgo string) (own, all map[string]goPackage) {
 			own[folderOf(p.ImportPath)] = p
 		}
 	}
-	if len(own) < len(layers) {
+	if _, found := own["internal/engine"]; !found {
 		t.Fatalf("only %d packages were found", len(own))
 	}
 	return own, all
+}
+
+// dependOnTheTree keeps a cached result from outliving any edit. Go's test cache knows nothing of what `go list` reads,
+// but it holds the sizes and times of the files in each folder that the test itself opens.
+func dependOnTheTree(t *testing.T) {
+	check(t, filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata") {
+			return fs.SkipDir
+		}
+		return err
+	}))
 }
 
 // folderOf returns "" for a package of another module.
@@ -81,38 +80,56 @@ func within(folder string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(f string) bool { return strings.HasPrefix(folder+"/", f+"/") })
 }
 
-func layerOf(t *testing.T, folder string, own map[string]goPackage) int {
-	for holder := folder; ; {
-		at := slices.IndexFunc(layers, func(row string) bool { return slices.Contains(strings.Fields(row), holder) })
-		if at >= 0 {
-			return at
-		}
-		if holder = path.Dir(holder); holder == "." {
-			break
-		}
-	}
-	if !strings.HasPrefix(folder, "internal/") {
-		t.Fatalf("%s is in no layer. Add it to one, or move it under internal", folder)
-	}
-	layer := 0
-	for _, imported := range own[folder].Imports {
-		if folderOf(imported) != "" {
-			layer = max(layer, layerOf(t, folderOf(imported), own))
+// layers gives the row of each folder in the table of docs/architecture.md, from the bottom layer up.
+type layers map[string]int
+
+func readLayers(t *testing.T) layers {
+	page, err := os.ReadFile("docs/architecture.md")
+	check(t, err)
+	_, table, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "| Layer | Folders |\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	rows := layers{}
+	for i, row := range strings.Split(table, "\n")[1:] {
+		for folder := range strings.SplitSeq(strings.Split(row, "|")[2], ",") {
+			rows[strings.Trim(folder, " `")] = i
 		}
 	}
-	return layer
+	return rows
+}
+
+// holder returns the nearest listed folder that holds a package, or "".
+func (l layers) holder(folder string) string {
+	for {
+		if _, listed := l[folder]; listed {
+			return folder
+		}
+		if folder = path.Dir(folder); folder == "." {
+			return ""
+		}
+	}
 }
 
 func TestPackagesImportNoHigherLayer(t *testing.T) {
+	rows := readLayers(t)
+	unused := maps.Clone(rows)
 	for _, cgo := range []string{"0", "1"} {
 		own, _ := listPackages(t, cgo)
 		for folder, p := range own {
+			holder := rows.holder(folder)
+			if holder == "" {
+				t.Errorf("%s is in no layer. Move it, or add it to the table in docs/architecture.md", folder)
+				continue
+			}
+			delete(unused, holder)
 			for _, imported := range p.Imports {
-				if other := folderOf(imported); other != "" && layerOf(t, other, own) > layerOf(t, folder, own) {
+				if other := folderOf(imported); other != "" && rows[rows.holder(other)] > rows[holder] {
 					t.Errorf("%s imports %s, which is in a higher layer", folder, other)
 				}
 			}
 		}
+	}
+	for folder := range unused {
+		t.Errorf("docs/architecture.md lists %s, which holds no package", folder)
 	}
 }
 

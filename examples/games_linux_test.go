@@ -3,7 +3,6 @@ package examples_test
 import (
 	"errors"
 	"math"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/testing/need"
 	"github.com/molt-engine/molt/nativesys"
 )
 
@@ -106,8 +106,7 @@ func TestBoidsGiveOneHashOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestBox2DBodiesFallThroughAReloadAndAFault(t *testing.T) {
-	_, err := os.Stat("/usr/include/box2d/b2_world.h")
-	need(t, "libbox2d-dev", err)
+	need.Header(t, "box2d/box2d.h")
 	x := start(t, "box2d")
 	x.step(10)
 	x.wantLogs("Box2D has 24 bodies")
@@ -137,8 +136,7 @@ func TestBox2DBodiesFallThroughAReloadAndAFault(t *testing.T) {
 }
 
 func TestCMakeBuildsALibraryThatLoadsAndReloads(t *testing.T) {
-	_, err := exec.LookPath("cmake")
-	need(t, "cmake", err)
+	need.Program(t, "cmake")
 	t.Parallel()
 	p := copyOf(t, "cmake")
 	cmake := func(arguments ...string) {

@@ -80,15 +80,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// need skips a test that lacks something, unless it runs in CI.
-func need(t *testing.T, what string, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skipf("this example needs %s: %v", what, err)
-	}
-	must(t, err)
-}
-
 func (x *example) step(ticks int) {
 	x.t.Helper()
 	must(x.t, x.engine.Step(ticks))

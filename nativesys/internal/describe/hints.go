@@ -121,7 +121,7 @@ func (p *parser) copyOf(t *schema.Type) *schema.Type {
 	p.spend(4+len(t.Fields), fieldSize)
 	return &schema.Type{
 		Name: t.Name, Kind: t.Kind, Size: t.Size, Align: t.Align,
-		Fields: slices.Clone(t.Fields), Elem: t.Elem, Len: t.Len, Enumerators: t.Enumerators,
+		Fields: slices.Clone(t.Fields), Elem: t.Elem, Len: t.Len, Enumerators: t.Enumerators, Unnamed: t.Unnamed,
 		Default: t.Default, DefaultHeap: t.DefaultHeap, Was: t.Was, ResetOnReload: t.ResetOnReload,
 	}
 }

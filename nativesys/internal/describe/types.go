@@ -112,7 +112,7 @@ func (p *parser) readEnum(integer *schema.Type) *schema.Type {
 		t.Enumerators = append(t.Enumerators[1:], largest)
 	}
 	t.Was = was
-	t.Enumerators, _ = p.notes.Enumerators(t)
+	t.Enumerators, t.Unnamed = p.notes.Enumerators(t)
 	return t
 }
 

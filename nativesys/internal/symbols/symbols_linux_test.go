@@ -7,9 +7,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/molt-engine/molt/internal/testing/need"
 )
 
 const source = `namespace ai {
@@ -26,14 +27,10 @@ extern "C" void entry(volatile int* p) { ai::Mind::think(p, 0); }
 
 func compile(t *testing.T, compiler string, flags ...string) (library, file string) {
 	t.Helper()
-	for version := 30; compiler == "clang++" && version >= 14; version-- {
-		if path, err := exec.LookPath("clang++-" + strconv.Itoa(version)); err == nil {
-			compiler = path
-		}
+	if compiler == "clang++" {
+		compiler = need.Clang(t)
 	}
-	if _, err := exec.LookPath(compiler); err != nil {
-		t.Skip(err)
-	}
+	need.Program(t, compiler)
 	dir := t.TempDir()
 	library, file = filepath.Join(dir, "lib.so"), filepath.Join(dir, "my game.cpp")
 	if err := os.WriteFile(file, []byte(source), 0o666); err != nil {

@@ -37,6 +37,8 @@ func TestMemoryFollowsTheSizeOfAFileAndNotItsNumbers(t *testing.T) {
 		"overlapping runs": `{"entities": [{"id": "e5"}], "resume": {"slots": 49000000, "free": "` +
 			strings.Repeat("1-48999999 ", 1000) + `", "rows": "` + strings.Repeat("48999999-1 ", 1000) + `"}}`,
 		"pins": `{"entities": [{"id": "a"}], "resume": {"slots": 49000000, "ids": {"a": "e48999999g9"}}}`,
+		"layouts": `{"entities": [` + repeated(100, `{"id": "%d", "components": {"Big": {"a": []}}}`) + `], "resume": {"layouts":
+			{"Big": {"struct": "Big", "fields": {"a": {"array": "double", "size": 1000000}}}}}}`,
 		"dormant types of a far slot": `{"entities": [` + fmt.Sprintf(far, repeated(2000, `"T%d": {}`)) +
 			`], "resume": {"slots": 49000000}}`,
 	} {

@@ -183,6 +183,7 @@ func (d *document) notice(offset int, say func() string) {
 // header is the top level of a scene. An offset is 0 where the key is absent.
 type header struct {
 	tick                        uint64
+	hasTick                     bool // as every scene has that the engine wrote, with every field of every value
 	resources, entities, resume int
 }
 
@@ -206,6 +207,7 @@ func (d *document) header() (h header, err error) {
 		switch seen[m.key] = true; m.key {
 		case "molt":
 		case "tick":
+			h.hasTick = true
 			if h.tick, err = readNumber(d.at(m.value)); err != nil {
 				return h, under("tick", err)
 			}

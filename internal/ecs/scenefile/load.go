@@ -2,18 +2,23 @@ package scenefile
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
 // Scene is a scene that has been decoded and checked for one world, and is not yet in it.
 type Scene struct {
-	Notices []string // of what stays dormant
+	Notices []string // of what stays dormant. Put adds those of a migration
 
 	snapshot *store.Snapshot
 	seed     *uint64
+	name     string
+	migrates bool // the snapshot has the types of other code
 }
 
 // Decode reads a scene for the types that a world has, and leaves the world's contents alone. name is the file's, for
@@ -28,26 +33,42 @@ func Decode(name string, data []byte, s *store.Store) (*Scene, error) {
 		return nil, d.locate(err)
 	}
 	saved := d.readResume(top.resume, s.Limits().Entities)
-	draft, err := s.NewDraft(nil, math.MaxInt)
+	scene, notices := &Scene{seed: saved.seed, name: name}, slices.Clip(d.notices)
+	if old := saved.otherTypes(s, len(d.json)); old != nil {
+		// A save that a person has edited may no longer fit its own layouts. It is then read as any scene is.
+		scene.snapshot, err = decode(d, top, &saved, s, old)
+		scene.migrates, d.notices = err == nil, notices
+	}
+	if !scene.migrates {
+		scene.snapshot, err = decode(d, top, &saved, s, nil)
+	}
 	if err != nil {
 		return nil, d.locate(err)
 	}
-	snapshot, err := decode(d, top, &saved, s, draft)
-	if err != nil {
-		return nil, d.locate(err)
-	}
-	return &Scene{Notices: d.notices, snapshot: snapshot, seed: saved.seed}, nil
+	scene.Notices = d.notices
+	return scene, nil
 }
 
-// Put replaces the contents of the world with the scene. The world keeps its seed, unless the scene has one.
+// Put replaces the contents of the world with the scene. The world keeps its seed, unless the scene has one. It fails
+// only if a save from other code cannot be migrated. Restore a snapshot then.
 func (c *Scene) Put(s *store.Store) error {
-	seed := s.Seed
+	seed, today := s.Seed, s.Catalog()
 	if c.seed != nil {
 		seed = *c.seed
 	}
 	err := s.Restore(c.snapshot)
 	s.Seed = seed
-	return err
+	if err != nil || !c.migrates {
+		return err
+	}
+	report, err := s.Migrate(today)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.name, err)
+	}
+	for _, change := range report.Changes[:min(len(report.Changes), mostNotices)] {
+		c.Notices = append(c.Notices, c.name+": "+change)
+	}
+	return s.Settle()
 }
 
 // Release frees the scene.
@@ -77,15 +98,29 @@ type loader struct {
 	draft  *store.Draft
 	top    header
 	resume *resume
+	old    *savedTypes // nil if it reads today's types
 	numbering
 }
 
-func decode(d *document, top header, saved *resume, s *store.Store, draft *store.Draft) (*store.Snapshot, error) {
+func decode(d *document, top header, saved *resume, s *store.Store, old *savedTypes) (*store.Snapshot, error) {
+	var types []*schema.Type
+	heap := math.MaxInt
+	if old != nil {
+		types, heap = old.types, 1<<20+4*bytesPerCharacter*len(d.json)
+	}
+	draft, err := s.NewDraft(types, heap)
+	if err != nil {
+		return nil, err
+	}
 	defer draft.Close()
-	l := &loader{draft: draft, top: top, resume: saved}
+	l := &loader{draft: draft, top: top, resume: saved, old: old}
 	l.reader = newReader(d, s, draft, l)
 	l.saved = func(name string) bool { return saved.dormant[name] }
-	draft.Tick, draft.Clock, draft.Described = top.tick, saved.clock, saved.clock.Rate != 0
+	draft.Tick, draft.Clock, draft.Described = top.tick, saved.clock, saved.described
+	l.decoder.Complete = top.hasTick
+	if old != nil {
+		l.exact = old.changed
+	}
 	for _, step := range []func() error{
 		l.outlineEntities, l.assignIDs, l.placeEntities, l.readResources, l.readComponents, l.applyResume, l.checkParents,
 	} {
@@ -100,7 +135,11 @@ func (l *loader) outlineEntities() error {
 	if l.top.entities == 0 {
 		return nil
 	}
-	return l.outlineAll(l.at(l.top.entities))
+	err := l.outlineAll(l.at(l.top.entities))
+	if err == nil && l.old != nil && !l.fitsFile() {
+		return errResume
+	}
+	return err
 }
 
 // AppendID implements schema.IDs.

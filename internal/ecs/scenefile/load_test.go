@@ -170,6 +170,9 @@ func FuzzLoad(f *testing.F) {
 	f.Add([]byte(fixture(f)))
 	f.Add([]byte("\ufeff// note\n{\"entities\": [{\"components\": {\"Position\": [1, 2e0], \"G\": [1,],},},]}"))
 	f.Add([]byte(`{"entities": [{"components": {"Stats": {"resist": [1, 2, 3], "level": "", "level~": 1}}}]}`))
+	f.Add([]byte(`{"tick": 1, "entities": [{"id": "a", "components": {"Position": {"x": [{"n": 1}]}}}], "resume": {
+		"kept": [["a", "Position", "{\"x\": [{\"n\": 2}, {\"~\": [], \"of\": [{\"n\": 1}]}]}"]], "layouts": {"Position":
+		{"struct": "Position", "fields": {"x": {"list": {"struct": "I", "fields": {"n": "char"}}}}}}}}`))
 	s := newWorld(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		load(t, s, "{}")

@@ -27,6 +27,9 @@ type reader struct {
 	saved func(name string) bool
 	// strict, if set, reports whether what is unknown in or about a type is an error rather than dormant.
 	strict func(name string) bool
+	// exact, if set, says that the types are those of a save, and which of them must be given in full. Every name
+	// then means what it did in the save.
+	exact map[*schema.Type]bool
 
 	entries []entry
 	shapes  map[string]*shape
@@ -68,7 +71,7 @@ type part struct {
 func newReader(d *document, s *store.Store, types typeSet, ids schema.IDs) *reader {
 	r := &reader{document: d, world: s, types: types, shapes: map[string]*shape{}, noticed: map[[2]string]bool{}}
 	r.saved = func(string) bool { return false }
-	r.decoder = schema.Decoder{Heap: types.Heap(), IDs: ids, Unknown: r.unknownField}
+	r.decoder = schema.Decoder{Heap: types.Heap(), IDs: ids, Unknown: r.unknownField, Reused: r.reusedName}
 	return r
 }
 
@@ -159,7 +162,7 @@ func (r *reader) partsAt(s scan.Scanner, role string) ([]part, error) {
 
 func (r *reader) partNamed(m member, role string, present map[string]bool) (part, error) {
 	name := m.key
-	if _, known := r.types.Component(name); !known {
+	if _, known := r.types.Component(name); !known && r.exact == nil {
 		r.indexTypes()
 		if heir := r.heirs[name]; heir != "" && !present[heir] {
 			name, present[heir] = heir, true
@@ -167,6 +170,9 @@ func (r *reader) partNamed(m member, role string, present map[string]bool) (part
 	}
 	if id, known := r.types.Component(name); known {
 		return part{name, m.key, id, r.types.Type(id)}, nil
+	}
+	if r.exact != nil && !r.saved(name) {
+		return part{}, errResume
 	}
 	unknown := func() string { return fmt.Sprintf("no code knows the %s %s", role, scan.Quote(name)) }
 	hint := func() string { return suggest.Hint(name, r.types.TypeNames()) }
@@ -216,6 +222,17 @@ func (r *reader) unknownField(at int, owner *schema.Type, key string) {
 	})
 }
 
+func (r *reader) reusedName(at int, owner *schema.Type, heir, name string) {
+	r.noticeOnce(at, owner.Name, heir+"<"+name, func() string {
+		taken, other := name, heir
+		if r.decoder.Complete {
+			taken, other = heir, name
+		}
+		return fmt.Sprintf("%s is a field of %s, and was the name of its field %s. The value goes to %s: give both "+
+			"fields if it is meant for %s.", scan.Quote(name), owner.Name, heir, taken, other)
+	})
+}
+
 // componentsAt reads the object at an offset. room returns the default value that a known part is read over, and keep
 // takes any dormant data.
 func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, keep func(name, json string)) error {
@@ -240,9 +257,10 @@ func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, kee
 func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
 	t, start := p.typ, s.Offset()
 	r.decoder.Lenient = r.strict == nil || !r.strict(t.Name)
+	r.decoder.Exact = r.exact[t]
 	dormant, err := r.decoder.Decode(t, value, s)
-	if err == nil {
-		return dormant, nil
+	if err == nil || r.decoder.Exact {
+		return t.Anchor(value, r.types.Heap(), r.decoder.IDs, dormant), err
 	}
 	mistake, ok := errors.AsType[*scan.Error](err)
 	if !ok {

@@ -3,7 +3,6 @@ package scenefile
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
@@ -22,6 +21,15 @@ type resume struct {
 	dead       []deadField
 	cells      map[string][]byte
 	dormant    map[string]bool
+	kept       []keptData
+	layouts    map[string][]byte
+	described  bool // the layouts are given, if there are any
+}
+
+// keptData is the dormant data of one value, where the scene cannot show all of it.
+type keptData struct {
+	owner      *string // nil for a resource
+	name, json string
 }
 
 // deadField is an Entity field that the scene shows as null, and that holds the id of an entity that has died.
@@ -32,7 +40,8 @@ type deadField struct {
 }
 
 func (d *document) readResume(at, mostEntities int) resume {
-	found := resume{ids: map[string]store.Entity{}, cells: map[string][]byte{}, dormant: map[string]bool{}}
+	found := resume{ids: map[string]store.Entity{}, cells: map[string][]byte{}, dormant: map[string]bool{},
+		layouts: map[string][]byte{}}
 	if at == 0 {
 		return found
 	}
@@ -93,12 +102,12 @@ func (r *resume) readPart(key string, s *scan.Scanner, mostEntities int) (err er
 	case "dead":
 		return s.Array(func(int) error { return r.readDead(s) })
 	case "cells":
-		return s.Object(func(name []byte, _ int) error {
-			start := s.Offset()
-			err := s.Skip(MaxNesting)
-			r.cells[string(name)] = s.Data[start:s.Pos]
-			return err
-		})
+		return readMembers(s, r.cells)
+	case "layouts":
+		r.described = true
+		return readMembers(s, r.layouts)
+	case "kept":
+		return s.Array(func(int) error { return r.readKept(s) })
 	case "dormant":
 		return s.Array(func(int) error {
 			name, err := readText(s)
@@ -123,87 +132,52 @@ func (r *resume) readClock(s *scan.Scanner) error {
 	if err != nil || !(c[0].Rate > 0 && c[0].Elapsed >= 0) || math.IsInf(c[0].Rate+c[0].Elapsed, 0) {
 		return errResume
 	}
-	r.clock = c[0]
+	r.clock, r.described = c[0], true
 	return nil
 }
 
-func (r *resume) readDead(s *scan.Scanner) error {
-	var f deadField
-	err := s.Array(func(i int) (err error) {
+func readMembers(s *scan.Scanner, into map[string][]byte) error {
+	return s.Object(func(name []byte, _ int) error {
+		start := s.Offset()
+		err := s.Skip(MaxNesting)
+		into[string(name)] = s.Data[start:s.Pos]
+		return err
+	})
+}
+
+// readAbout reads an array that starts with the id of an entity, or null for a resource, and goes on with texts and
+// then perhaps a number.
+func readAbout(s *scan.Scanner, number *uint64, texts ...*string) (owner *string, err error) {
+	err = s.Array(func(i int) (err error) {
 		switch {
 		case i == 0 && s.Word("null"):
 		case i == 0:
-			f.owner = new(string)
-			*f.owner, err = readText(s)
-		case i == 1:
-			f.name, err = readText(s)
-		case i == 2:
-			f.path, err = readText(s)
+			owner = new(string)
+			*owner, err = readText(s)
+		case i <= len(texts):
+			*texts[i-1], err = readText(s)
 		default:
-			f.entity, err = readNumber(s)
+			*number, err = readNumber(s)
 		}
 		return err
 	})
+	return owner, err
+}
+
+func (r *resume) readDead(s *scan.Scanner) (err error) {
+	var f deadField
+	f.owner, err = readAbout(s, &f.entity, &f.name, &f.path)
 	if err == nil {
 		r.dead = append(r.dead, f)
 	}
 	return err
 }
 
-func (l *loader) applyResume() error {
-	if l.resume.clock.Tick > l.top.tick {
-		l.draft.Clock = store.Clock{} // a person has turned the tick back
+func (r *resume) readKept(s *scan.Scanner) (err error) {
+	var k keptData
+	k.owner, err = readAbout(s, new(uint64), &k.name, &k.json)
+	if err == nil {
+		r.kept = append(r.kept, k)
 	}
-	for _, f := range l.resume.dead {
-		l.restoreDead(f)
-	}
-	waiting := map[string]string{}
-	for name, json := range l.resume.cells {
-		waiting[name] = string(json)
-	}
-	for _, c := range l.world.Cells() {
-		room := l.draft.Cell(c.Name)
-		for _, name := range slices.Concat([]string{c.Name}, c.Was) {
-			if json, ok := waiting[name]; ok && c.Private && room != nil {
-				delete(waiting, name)
-				if err := store.WakeCell(c.Type, room.Bytes(), l.draft.Heap(), json); err != nil {
-					return err
-				}
-				break
-			}
-		}
-	}
-	if !l.world.HasCode() {
-		l.draft.SetWaitingCells(waiting)
-	}
-	return nil
-}
-
-// valueAt returns the component or resource that a part of the resume key speaks of, or a nil type.
-func (l *loader) valueAt(owner *string, name string) (*schema.Type, []byte) {
-	id, known := l.draft.Component(name)
-	if !known {
-		return nil, nil
-	}
-	if owner == nil {
-		if c := l.draft.Cell(name); c != nil && !c.Private() {
-			return c.Type, c.Bytes()
-		}
-	} else if e, ok := l.Lookup(*owner); ok {
-		if value, has := l.draft.Value(store.Entity(e), id); has {
-			return l.draft.Type(id), value
-		}
-	}
-	return nil, nil
-}
-
-func (l *loader) restoreDead(f deadField) {
-	t, value := l.valueAt(f.owner, f.name)
-	if t == nil || l.draft.Alive(store.Entity(f.entity)) {
-		return
-	}
-	t, field, err := t.Resolve(f.path, value, l.draft.Heap())
-	if err == nil && t.Kind == schema.Entity && le.Uint64(field) == 0 {
-		le.PutUint64(field, f.entity)
-	}
+	return err
 }

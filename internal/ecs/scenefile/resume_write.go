@@ -42,12 +42,16 @@ func (w *writer) resume() []string {
 	addRuns("rows", w.unsortedRows())
 	addLines("ids", "{}", w.pins(len(cells) > 0, free))
 	addLines("dead", "[]", w.dead)
-	addLines("cells", "{}", cells)
+	addLines("cells", "{}", memberLines(cells))
 	var dormant []string
 	for _, name := range slices.Sorted(maps.Keys(w.dormant)) {
-		dormant = append(dormant, string(scan.AppendText(nil, name)))
+		dormant = append(dormant, quote(name))
 	}
 	addLines("dormant", "[]", dormant)
+	addLines("kept", "[]", w.kept)
+	if !s.Plain() {
+		add("layouts", appendBlock(nil, "{}", "    ", w.layouts(cells)))
+	}
 	return members
 }
 
@@ -85,7 +89,7 @@ func (w *writer) pins(all bool, free []store.Run) []string {
 	return pins
 }
 
-func (w *writer) privateCells() []string {
+func (w *writer) privateCells() map[string]string {
 	values := map[string]string{}
 	maps.Copy(values, w.world.WaitingCells())
 	for _, c := range w.world.Cells() {
@@ -101,12 +105,10 @@ func (w *writer) privateCells() []string {
 			values[c.Name()] = string(json)
 		}
 	}
-	var lines []string
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		lines = append(lines, fmt.Sprintf("%s: %s", scan.AppendText(nil, name), values[name]))
-	}
-	return lines
+	return values
 }
+
+func quote(text string) string { return string(scan.AppendText(nil, text)) }
 
 // noteDead records the fields of a value that hold the id of a dead entity. The owner of a resource is null.
 func (w *writer) noteDead(owner store.Entity, v *value) {
@@ -134,7 +136,10 @@ func (w *writer) noteDormant(v *value) {
 	}
 	s := scan.Scanner{Data: []byte(v.dormant)}
 	err := s.Object(func(key []byte, _ int) error {
-		w.dormant[v.name+"."+string(key)] = true
+		// The overlay of a number shows nothing in the scene.
+		if c := s.Peek(); c == '{' || c == '[' || v.typ.Field(string(key)) == nil {
+			w.dormant[v.name+"."+string(key)] = true
+		}
 		return s.Skip(2 * MaxNesting)
 	})
 	if err != nil {

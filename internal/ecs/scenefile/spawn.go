@@ -6,6 +6,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
 )
 
@@ -21,6 +22,7 @@ func Spawn(name string, data []byte, s *store.Store) ([]store.Entity, error) {
 			return err
 		}
 		dormant := p.readResume(top.resume, 0).dormant
+		p.decoder.Complete = top.hasTick
 		p.prefab, p.saved = true, func(name string) bool { return dormant[name] }
 		return p.outlineAll(p.at(top.entities))
 	})
@@ -180,18 +182,42 @@ func (p *spawner) commit() ([]store.Entity, error) {
 			return nil, err
 		}
 	}
+	for _, e := range p.entries {
+		if e.id != nil && !p.prefab && s.ID(e.entity) != string(e.id) {
+			s.ForceID(e.entity, string(e.id))
+		}
+	}
 	for i, e := range p.entries {
 		for _, v := range p.staged[i] {
 			if v.value == nil {
-				s.SetDormant(e.entity, v.name, v.dormant)
+				p.keep(e.entity, v.name, v.dormant)
 			} else {
 				value, _ := s.Write(e.entity, v.id)
 				copy(value, v.value)
 			}
 		}
-		if e.id != nil && !p.prefab && s.ID(e.entity) != string(e.id) {
-			s.ForceID(e.entity, string(e.id))
-		}
 	}
 	return entities, nil
+}
+
+// keep gives a new entity dormant data. Its live value, if it has one, is in place, and so is every scene id.
+func (p *spawner) keep(e store.Entity, name, json string) {
+	s := p.world
+	if p.prefab {
+		json = schema.Redirect(json, p.redirect)
+	}
+	if id, known := s.Component(name); known {
+		value, _ := s.Read(e, id)
+		json = s.Type(id).Anchor(value, s.Heap(), s, json)
+	}
+	s.SetDormant(e, name, json)
+}
+
+// redirect says what a string in a prefab's dormant data means if it wakes as a reference, as Lookup would.
+func (p *spawner) redirect(text string) (id string, redirected bool) {
+	if i, ok := p.named[text]; ok {
+		return p.world.ID(p.entries[i].entity), true
+	}
+	_, generated := store.ParseID(text)
+	return "", generated
 }

@@ -70,7 +70,7 @@ func AppendEntity(dst []byte, s *store.Store, e store.Entity) []byte {
 		if i > 0 {
 			dst = append(dst, ", "...)
 		}
-		dst = v.appendTo(dst, s)
+		dst, _ = v.appendTo(dst, s)
 	}
 	return append(dst, "}}"...)
 }
@@ -88,16 +88,17 @@ type value struct {
 	dormant string
 }
 
-func (v *value) appendTo(dst []byte, ids schema.IDs) []byte {
+// appendTo also reports whether the text shows all of the dormant data.
+func (v *value) appendTo(dst []byte, ids schema.IDs) (text []byte, complete bool) {
 	dst = append(scan.AppendText(dst, v.name), ": "...)
 	start := len(dst)
 	if v.typ != nil {
 		dst = v.typ.AppendJSON(dst, v.bytes, v.heap, ids)
 	}
 	if v.dormant == "" {
-		return dst
+		return dst, true
 	}
-	return schema.MergeDormant(dst[:start], dst[start:], v.dormant)
+	return schema.ShowDormant(dst[:start], dst[start:], v.dormant)
 }
 
 // byName sorts live values and the dormant ones that follow them, and joins those of one name.
@@ -119,11 +120,11 @@ func byName(values []value) []value {
 
 // writer collects, as it writes values, what the resume key must say about them.
 type writer struct {
-	world    *store.View
-	sleeping []store.DormantValue // of the entities that are yet to be written
-	values   []value
-	dead     []string
-	dormant  map[string]bool
+	world      *store.View
+	sleeping   []store.DormantValue // of the entities that are yet to be written
+	values     []value
+	dead, kept []string
+	dormant    map[string]bool
 }
 
 func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {
@@ -133,7 +134,12 @@ func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {
 	if v.dormant != "" {
 		w.noteDormant(v)
 	}
-	return v.appendTo(dst, w.world)
+	dst, complete := v.appendTo(dst, w.world)
+	if !complete {
+		w.kept = append(w.kept, fmt.Sprintf("[%s, %s, %s]",
+			schema.AppendEntity(nil, uint64(owner), w.world), quote(v.name), quote(v.dormant)))
+	}
+	return dst
 }
 
 func (w *writer) appendEntity(dst []byte, e store.Entity) []byte {

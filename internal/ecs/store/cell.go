@@ -96,11 +96,8 @@ func (c *Cell) elem() *schema.Type { return c.Type.Fields[0].Type.Elem }
 
 func (s *Store) addCell(decl CellDecl, declared bool) (*Cell, error) {
 	c := &Cell{CellDecl: decl, store: s, declared: declared}
-	if !s.allocColumn(&c.column, decl.Type, 1) {
-		s.shrinkAll()
-		if !s.allocColumn(&c.column, decl.Type, 1) {
-			return nil, ErrMemory
-		}
+	if !s.retrying(func() bool { return s.allocColumn(&c.column, decl.Type, 1) }) {
+		return nil, ErrMemory
 	}
 	at, _ := slices.BinarySearchFunc(s.cells, c, func(a, b *Cell) int { return strings.Compare(a.Name, b.Name) })
 	s.cells, s.cellNamed[c.Name] = slices.Insert(s.cells, at, c), c

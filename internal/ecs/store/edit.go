@@ -150,10 +150,14 @@ func (s *Store) Remove(e Entity, id ComponentID) error {
 	if len(s.dormant.components) > 0 {
 		s.SetDormant(e, s.components[id].name, "")
 	}
-	if t.watched {
-		return note(s.components[id].lost, e)
+	if !t.watched {
+		return nil
 	}
-	return nil
+	r := &s.components[id].reactions
+	if len(r.changed) > 0 {
+		*r.shadow.At(e.Slot()) = 0
+	}
+	return note(r.lost, e)
 }
 
 // Toggle adds a component, with its default, to every entity of t, or removes it if they have it. Rows keep their order.

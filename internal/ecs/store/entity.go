@@ -103,7 +103,7 @@ func (s *Store) moveIndex(n int) bool {
 	if n <= cap(s.index) {
 		return true
 	}
-	block, ok := s.meta.Alloc(8 * max(n, 2*cap(s.index)))
+	block, ok := s.allocMeta(n, cap(s.index))
 	if !ok {
 		return false
 	}
@@ -134,12 +134,20 @@ func (s *Store) reindex() {
 	}
 }
 
+// allocMeta returns room for n words or, if it can, for twice as many as a list had.
+func (s *Store) allocMeta(n, had int) (arena.Block, bool) {
+	if block, ok := s.meta.Alloc(8 * max(n, 2*had)); ok {
+		return block, true
+	}
+	return s.meta.Alloc(8 * n)
+}
+
 // growMeta makes room for n elements in a slice that lives in the meta region.
 func growMeta[T ~uint64](s *Store, list *[]T, block *arena.Block, n int) bool {
 	if n <= cap(*list) {
 		return true
 	}
-	grown, ok := s.meta.Alloc(8 * max(n, 2*cap(*list)))
+	grown, ok := s.allocMeta(n, cap(*list))
 	if !ok {
 		return false
 	}
@@ -173,7 +181,7 @@ func (s *Store) appendRows(t *Table, n int) (int, error) {
 	}
 	first, reused := len(t.entities), min(n, len(s.free))
 	slots := len(s.index) + n - reused
-	if !s.reserve(t, first+n) || slots > cap(s.index) && !s.moveIndex(slots) {
+	if slots > cap(s.index) && !s.retrying(func() bool { return s.moveIndex(slots) }) || !s.reserve(t, first+n) {
 		return 0, ErrMemory
 	}
 	t.entities = t.entities[:first+n]

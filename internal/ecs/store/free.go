@@ -158,7 +158,7 @@ func (s *Store) recycle() error {
 	if len(s.released) == 0 {
 		return nil
 	}
-	if !growMeta(s, &s.free, &s.freeBlock, len(s.free)+len(s.released)) {
+	if !s.retrying(func() bool { return growMeta(s, &s.free, &s.freeBlock, len(s.free)+len(s.released)) }) {
 		return ErrMemory
 	}
 	for i := len(s.released) - 1; i >= 0; i-- {

@@ -8,6 +8,19 @@ import (
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
+// The model of migrating a world. A type is known by its name, and keeps its ComponentID for good. Under that name an
+// entity has a live value, with perhaps an overlay of dormant fields; or a whole dormant value; or nothing. Migrate
+// takes the types through these steps, and each moves values from one of those states to another:
+//
+//  1. rename.go: a new type takes the values of one that it names as its earlier self.
+//  2. sleep.go: the values of a type that is gone become dormant.
+//  3. convert.go: those of a type that stays move to its new layout, by a schema.Migration.
+//  4. sleep.go: dormant values wake, where there is a type for them again.
+//  5. The cells that the code asks for are made, and the private ones that it does not are dropped.
+//
+// No step makes or ends an entity, or tells a reacting system of a component that came or went. Each depends only on
+// the world and the two catalogs, never on how the world came about, which is what lets a load repeat a reload.
+
 // Report says what a migration did.
 type Report struct {
 	BytesMoved int
@@ -113,7 +126,7 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 	}
 	s.Mark()
 	before := slices.Concat(s.types, make([]*schema.Type, len(types)-len(s.types)))
-	if err := s.renameAll(types, &report); err != nil {
+	if err := s.renameAll(before, types, &report); err != nil {
 		return report, fmt.Errorf("cannot rename a type: %w", err)
 	}
 	for id, from := range before {
@@ -149,6 +162,9 @@ func (s *Store) Migrate(c Catalog) (Report, error) {
 			}
 		}
 	}
+	if len(report.Changes) > 0 {
+		s.plainTick = never
+	}
 	return report, nil
 }
 
@@ -169,103 +185,15 @@ func (s *Store) internAll(c Catalog) ([]*schema.Type, error) {
 	return types, nil
 }
 
-// convert moves every value of a type to its new layout.
-func (s *Store) convert(id ComponentID, from, to *schema.Type, report *Report) error {
-	m := schema.NewMigration(from, schema.Reverting(from, to))
-	var older *notes
-	if m.Revives() || m.Loses() {
-		older = s.takeDormant(to.Name)
-	}
-	held := false
-	for _, t := range s.tables[1:] {
-		if c := t.Column(id); c != nil && len(t.entities) > 0 {
-			held = true
-			t.written = s.clock // so that snapshots take up the new schema
-			if err := s.convertColumn(m, to, c, t, older, report); err != nil {
-				return err
-			}
-		}
-	}
-	if cell := s.cellNamed[to.Name]; cell != nil {
-		held = true
-		if err := s.convertCell(m, to, cell, report); err != nil {
-			return err
-		}
-	}
-	if held {
-		report.Changes = append(report.Changes, m.Changes()...)
-	}
-	return nil
-}
-
-// rewrite runs a migration over the first n values of a column. rows says how many it must have room for.
-func (s *Store) rewrite(m *schema.Migration, to *schema.Type, c *Column, n int, rows func() int, lost func(int, string)) error {
-	old := *c
-	if !s.allocColumn(c, to, rows()) {
-		s.shrinkAll()
-		old = *c
-		if !s.allocColumn(c, to, rows()) {
-			return ErrMemory
-		}
-	}
-	defer s.columns.Free(old.block)
-	c.written = s.clock
-	return m.Run(c.data[:n*to.Size], old.data[:n*old.size], n, s.heap, s, lost)
-}
-
-func (s *Store) convertColumn(m *schema.Migration, to *schema.Type, c *Column, t *Table, older *notes, r *Report) error {
-	if m.Moves() {
-		lost := func(row int, json string) { s.SetDormant(t.entities[row], to.Name, json) }
-		if err := s.rewrite(m, to, c, len(t.entities), func() int { return cap(t.entities) }, lost); err != nil {
-			return err
-		}
-		r.BytesMoved += len(t.Bytes(c))
-	}
-	return s.revive(m, to, c, t, older)
-}
-
-// revive offers a migrated column the dormant fields that its entities had before.
-func (s *Store) revive(m *schema.Migration, to *schema.Type, c *Column, t *Table, older *notes) error {
-	for row := 0; older != nil && row < len(t.entities); row++ {
-		e := t.entities[row]
-		if kept := older.get(e); kept != "" {
-			left, err := m.Revive(c.Value(row), s.heap, s, kept)
-			if err != nil {
-				return err
-			}
-			s.Touch(t, c)
-			s.SetDormant(e, to.Name, schema.JoinDormant(left, s.Dormant(e, to.Name)))
-		}
-	}
-	return nil
-}
-
-func (s *Store) convertCell(m *schema.Migration, to *schema.Type, cell *Cell, report *Report) (err error) {
-	var newer string
-	if m.Moves() {
-		if err := s.rewrite(m, to, &cell.column, 1, func() int { return 1 }, func(_ int, json string) { newer = json }); err != nil {
-			return err
-		}
-		report.BytesMoved += to.Size
-	}
-	cell.Type, cell.column.Type = to, to
-	if cell.Private {
-		return nil
-	}
-	older := s.dormant.resources[cell.Name]
-	if older != "" && m.Revives() {
-		if older, err = m.Revive(cell.Write(), s.heap, s, older); err != nil {
-			return err
-		}
-	}
-	s.SetDormantResource(cell.Name, schema.JoinDormant(older, newer))
-	return nil
-}
-
 // declareCells makes the cells that code asks for, and drops the private ones that it no longer does.
 func (s *Store) declareCells(decls []CellDecl, report *Report) error {
 	for _, c := range s.cells {
 		c.declared = false
+	}
+	for _, decl := range decls {
+		if c := s.cellNamed[decl.Name]; c != nil {
+			c.declared = true
+		}
 	}
 	for _, decl := range decls {
 		if err := s.declareCell(decl, report); err != nil {
@@ -286,20 +214,35 @@ func (s *Store) declareCell(decl CellDecl, report *Report) (err error) {
 		if c, err = s.addCell(decl, true); err != nil {
 			return err
 		}
-		for _, name := range decl.Was {
-			if old := s.cellNamed[name]; old != nil && !old.declared {
-				c.column, old.column, c.Type, old.Type = old.column, c.column, old.Type, c.Type
-				c.Write()
-				break
-			}
+		if old := s.earlierCell(decl); old != nil {
+			c.column, old.column, c.Type, old.Type = old.column, c.column, old.Type, c.Type
+			c.Write()
 		}
 	}
 	if c.Type != decl.Type {
-		if decl.Private && !decl.Transient && schema.Mismatch(c.Type, decl.Type) != "" && schema.ReadRef(c.Read()).Len > 0 {
+		if decl.Private && !decl.Transient && schema.Mismatch(c.Type, decl.Type) != "" && isQueue(c.Type) && isQueue(decl.Type) &&
+			schema.ReadRef(c.Read()).Len > 0 {
 			report.say("Unread events of %s have its new layout.", decl.Type.Fields[0].Type.Elem.Name)
 		}
 		err = s.convertCell(schema.NewMigration(c.Type, schema.Reverting(c.Type, decl.Type)), decl.Type, c, &Report{})
 	}
 	c.CellDecl, c.declared = decl, true
 	return err
+}
+
+func isQueue(t *schema.Type) bool { return len(t.Fields) > 0 && t.Fields[0].Type.Kind == schema.List }
+
+// earlierCell returns the cell that a new one is renamed from, or whose rename it undoes, or nil.
+func (s *Store) earlierCell(decl CellDecl) *Cell {
+	for _, name := range decl.Was {
+		if old := s.cellNamed[name]; old != nil && !old.declared {
+			return old
+		}
+	}
+	for _, old := range s.cells {
+		if !old.declared && slices.Contains(old.Was, decl.Name) {
+			return old
+		}
+	}
+	return nil
 }

@@ -33,6 +33,7 @@ type reactions struct {
 	gained, lost, changed, despawned []*Cell
 
 	// A declared write says only that a column may have changed. A hash of each value, by slot, finds the rows that did.
+	// None outlasts its value, so that what is pending is the same in a world that was loaded.
 	shadow  SlotMap[uint64]
 	holders *Query
 	scanned uint64 // a Mark, or 0 if shadow is not up to date with any
@@ -126,21 +127,36 @@ func (s *Store) scan(id ComponentID) error {
 	}
 	since := r.scanned
 	r.scanned = s.Mark()
+	if since == 0 {
+		r.shadow = SlotMap[uint64]{}
+	}
 	for _, t := range r.holders.Tables() {
 		c := t.Column(id)
 		if c.size == 0 || !t.ChangedSince(c, since) {
 			continue
 		}
 		for row, e := range t.entities {
-			hash, shadow := c.Type.Hash(c.Value(row), s.heap, 0), r.shadow.At(e.Slot())
+			hash, shadow := c.Type.Hash(c.Value(row), s.heap, uint64(e)), r.shadow.At(e.Slot())
 			if hash == *shadow {
 				continue
 			}
 			*shadow = hash
 			if since != 0 {
-				if err := note(r.changed, e); err != nil {
+				if err := noteChanged(r.changed, e); err != nil {
 					return err
 				}
+			}
+		}
+	}
+	return nil
+}
+
+// noteChanged passes over the watchers that have yet to run, for which every entity counts.
+func noteChanged(watchers []*Cell, e Entity) error {
+	for i, c := range watchers {
+		if c.Read()[hasRunOffset] != 0 {
+			if err := note(watchers[i:i+1], e); err != nil {
+				return err
 			}
 		}
 	}

@@ -6,14 +6,18 @@ import (
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
 
-// renameAll moves components straight to a new type that names theirs as its earlier name. Going dormant and waking
-// would come to the same, far more slowly.
-func (s *Store) renameAll(next []*schema.Type, report *Report) error {
+// renameAll moves components straight to a new type that names theirs as its earlier name, or whose rename is
+// undone. Going dormant and waking would come to the same, far more slowly.
+func (s *Store) renameAll(before, next []*schema.Type, report *Report) error {
 	for id, to := range next {
 		if to == nil || s.Type(ComponentID(id)) != nil || s.dormant.components[to.Name] != nil {
 			continue
 		}
-		for _, name := range to.Was {
+		names := to.Was
+		if undone := renamedBack(before, next, to); undone != nil {
+			names = append(slices.Clip(names), undone.Name)
+		}
+		for _, name := range names {
 			if old, known := s.Component(name); known && next[old] == nil {
 				if err := s.rename(old, ComponentID(id), to, report); err != nil {
 					return err
@@ -40,18 +44,17 @@ func (s *Store) rename(old, id ComponentID, to *schema.Type, report *Report) err
 			}
 		}
 	}
-	m, older := schema.NewMigration(from, to), s.takeDormant(from.Name)
+	m, older := schema.NewMigration(from, schema.Reverting(from, to)), s.takeDormant(from.Name)
 	for _, t := range holders.Tables() {
 		if len(t.entities) == 0 {
 			continue
 		}
 		c := t.Column(id)
-		lost := func(row int, json string) { s.SetDormant(t.entities[row], to.Name, json) }
-		if err := m.Run(t.Bytes(c), t.Bytes(t.Column(old)), len(t.entities), s.heap, s, lost); err != nil {
+		if err := m.Run(t.Bytes(c), t.Bytes(t.Column(old)), len(t.entities), s.heap); err != nil {
 			return err
 		}
 		report.BytesMoved += len(t.Bytes(c))
-		if err := s.revive(m, to, c, t, older); err != nil {
+		if err := s.carry(m, to.Name, t, c, t.Column(old), older); err != nil {
 			return err
 		}
 		if err := s.toggleWhere(t, old, everyEntity); err != nil {

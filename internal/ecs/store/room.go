@@ -105,6 +105,15 @@ func (s *Store) shrinkAll() {
 	}
 }
 
+// retrying makes an allocation, and tries it once more, with all unused room given back, if it fails.
+func (s *Store) retrying(allocate func() bool) bool {
+	if allocate() {
+		return true
+	}
+	s.shrinkAll()
+	return allocate()
+}
+
 // shrinkIdle shrinks the large tables that have been idle for so many calls of Settle.
 func (s *Store) shrinkIdle(settles int) {
 	s.large = slices.DeleteFunc(s.large, func(t *Table) bool {

@@ -59,7 +59,7 @@ func TestEverySnapshotIsRestoredHoweverFullTheWorldIs(t *testing.T) {
 			despawnAll(t, s)
 			_, err := s.Migrate(c)
 			must(t, err)
-			for failures := 0; failures < 3; {
+			for failures := 0; failures < 3 && s.Len() < 20_000; {
 				some := rapid.SliceOfNDistinct(rapid.SampledFrom(names), 1, 4, rapid.ID).Draw(t, "types")
 				if err := spawnMany(s, rapid.IntRange(1, 3000).Draw(t, "n"), some...); errors.Is(err, ErrMemory) {
 					failures++

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/molt-engine/molt/internal/registry/schema"
@@ -9,14 +10,11 @@ import (
 // sleep takes a type that no code knows any more out of the tables, and keeps its values dormant.
 func (s *Store) sleep(id ComponentID, before, next []*schema.Type, report *Report) error {
 	from := s.types[id]
-	var live, whole []byte
+	dropped := 0
 	encode := func(value []byte, overlay string) string {
-		live = from.AppendJSON(live[:0], value, s.heap, s)
-		if overlay == "" {
-			return string(live)
-		}
-		whole = schema.MergeDormant(whole[:0], live, overlay)
-		return string(whole)
+		whole, n := from.Sleep(value, s.heap, s, overlay)
+		dropped += n
+		return whole
 	}
 	count := 0
 	for _, t := range s.Tables() {
@@ -26,6 +24,7 @@ func (s *Store) sleep(id ComponentID, before, next []*schema.Type, report *Repor
 		}
 		for row, e := range t.entities {
 			s.SetDormant(e, from.Name, encode(c.Value(row), s.Dormant(e, from.Name)))
+			s.pace(row)
 		}
 		count += len(t.entities)
 		report.BytesMoved += len(t.Bytes(c))
@@ -43,8 +42,11 @@ func (s *Store) sleep(id ComponentID, before, next []*schema.Type, report *Repor
 			slices.Contains(from.Was, t.Name) && renamedBack(before, next, t) == from)
 	})
 	if count > 0 && !renamed {
-		report.say("%s is gone. Its data is kept dormant: if it was renamed, add .was(%q) to the new type.",
-			from.Name, from.Name)
+		report.say("%s is gone. Its data is kept dormant: if it was renamed, %s.",
+			from.Name, fmt.Sprintf(from.Advice().Was, from.Name))
+	}
+	if dropped > 0 {
+		report.Changes = append(report.Changes, schema.DroppedElements(from.Name, dropped))
 	}
 	return nil
 }
@@ -118,7 +120,8 @@ func (s *Store) wakeComponents(id ComponentID, to *schema.Type, name string) (in
 			}
 		}
 	}
-	for _, one := range sleepers {
+	for i, one := range sleepers {
+		s.pace(i)
 		value, _ := s.Write(one.entity, id)
 		left, err := to.Wake(value, s.heap, s, one.json)
 		if err != nil {

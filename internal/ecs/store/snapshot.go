@@ -181,3 +181,6 @@ func (c *SavedCell) Private() bool { return c.decl.Private }
 
 // Transient reports whether scenes leave the cell out.
 func (c *SavedCell) Transient() bool { return c.decl.Transient }
+
+// Was lists the earlier names of a private cell.
+func (c *SavedCell) Was() []string { return c.decl.Was }

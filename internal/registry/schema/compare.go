@@ -107,13 +107,9 @@ func Merge(a, b *Type) *Type {
 	if a == b || a.Kind != b.Kind {
 		return a
 	}
-	merged := &Type{
-		Name: a.Name, Kind: a.Kind, Size: a.Size, Align: a.Align,
-		Fields: slices.Clone(a.Fields), Elem: a.Elem, Len: a.Len, Enumerators: a.Enumerators,
-		Unnamed: cmp.Or(a.Unnamed, b.Unnamed),
-		Default: a.Default, DefaultHeap: a.DefaultHeap,
-		Was: union(a.Was, b.Was), ResetOnReload: a.ResetOnReload || b.ResetOnReload,
-	}
+	merged := a.Clone()
+	merged.Was, merged.ResetOnReload = union(a.Was, b.Was), a.ResetOnReload || b.ResetOnReload
+	merged.Unnamed = cmp.Or(a.Unnamed, b.Unnamed)
 	if a.Elem != nil {
 		merged.Elem = Merge(a.Elem, b.Elem)
 	}

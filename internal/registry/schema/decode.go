@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"strconv"
@@ -18,6 +19,12 @@ type Decoder struct {
 	Lenient bool
 	// Unknown, if set, hears of each key that stays dormant. The key is "" for elements beyond the end of an array.
 	Unknown func(offset int, owner *Type, key string)
+	// Complete says that the text has every field that its type had when it was written. A key that is both the name of
+	// a field and the earlier name of one that is missing then goes to the missing one. Reused, if set, hears of each.
+	Complete bool
+	Reused   func(offset int, owner *Type, heir, name string)
+	// Exact makes a field or element that is left out a mistake.
+	Exact bool
 
 	convert bool   // dormant data is coming back: numbers are clamped, and what does not fit is no error
 	clamped int    // how many were
@@ -43,7 +50,7 @@ func (t *Type) DecodeJSON(value []byte, h *Heap, ids IDs, data []byte) error {
 func (d *Decoder) Decode(t *Type, value []byte, s *scan.Scanner) (dormant string, err error) {
 	d.s = s
 	left, err := d.attempt(t, value[:t.Size])
-	return left.overlay(), err
+	return left.String(), err
 }
 
 // attempt reads a value or leaves it as it was. Strings and lists are never written in place, so its own bytes are
@@ -67,16 +74,49 @@ func (d *Decoder) value(t *Type, value []byte) (*node, error) {
 	case Array, List:
 		return d.sequence(t, value)
 	case String:
-		text, err := d.s.Text()
+		text, err := d.text()
 		if err != nil {
 			return nil, err
 		}
-		return nil, d.Heap.SetString(value, string(text))
+		return nil, d.Heap.SetString(value, text)
 	case Entity:
-		return nil, d.entity(value)
-	default:
-		return nil, d.numeric(t, value)
+		start := d.s.Offset()
+		err := d.entity(value)
+		if err == nil && d.convert && d.s.Data[start] == '"' && loadBits(value, 8) == 0 {
+			return &node{text: string(d.s.Data[start:d.s.Pos])}, nil // it may not have been a reference
+		}
+		return nil, err
 	}
+	start := d.s.Offset()
+	err := d.numeric(t, value)
+	if err != nil || !d.convert {
+		return nil, err
+	}
+	return cutShort(t, value, d.s.Data[start:d.s.Pos]), nil
+}
+
+// cutShort returns the overlay of a number that has been read from text.
+func cutShort(t *Type, value, text []byte) *node {
+	if t.Kind == Enum {
+		if text[0] == '"' {
+			return nil
+		}
+		t = t.Elem
+	}
+	var room [32]byte
+	if sameNumber(t.AppendJSON(room[:0], value, nil, nil), text) {
+		return nil
+	}
+	return &node{text: string(text)}
+}
+
+// text reads a string. One of dormant data loses its meaning as a reference.
+func (d *Decoder) text() (string, error) {
+	text, err := d.s.Text()
+	if d.convert {
+		text, _, _ = bytes.Cut(text, []byte(referenceMark))
+	}
+	return string(text), err
 }
 
 // within adds a step to the front of an error's path.
@@ -119,9 +159,11 @@ func (d *Decoder) sequence(t *Type, value []byte) (*node, error) {
 		}
 		return left
 	}
+	size := 0
 	err := d.s.Array(func(i int) error {
+		size++
 		if i < room {
-			item, err := d.value(t.Elem, t.Elem.at(elements, i))
+			item, err := d.element(t.Elem, t.Elem.at(elements, i))
 			if err != nil {
 				return within(indexPath(i), err)
 			}
@@ -137,9 +179,27 @@ func (d *Decoder) sequence(t *Type, value []byte) (*node, error) {
 			d.Unknown(d.s.Offset(), t, "")
 		}
 		item, err := readNode(d.s, maxNesting, false)
-		overlay().tail = append(overlay().tail, item)
+		m := overlay().marked()
+		m.tail = append(m.tail, item)
 		return err
 	})
+	if err == nil && size < room && d.Exact {
+		return nil, scan.Errorf(d.s.Pos, "some elements are missing.")
+	}
+	if size < room && d.convert {
+		m := overlay().marked()
+		m.padded, m.size = true, size
+	}
+	return left, err
+}
+
+// element reads an element of a sequence. In dormant data, an enumerator that is gone stays as its overlay.
+func (d *Decoder) element(t *Type, value []byte) (*node, error) {
+	start := d.s.Offset()
+	left, err := d.value(t, value)
+	if err != nil && d.convert && t.Kind == Enum && d.s.Data[start] == '"' {
+		return &node{text: string(d.s.Data[start:d.s.Pos])}, nil
+	}
 	return left, err
 }
 
@@ -156,9 +216,11 @@ func (d *Decoder) entity(value []byte) error {
 		if err != nil {
 			return err
 		}
-		if found, ok := d.IDs.Lookup(string(id)); ok {
+		if d.convert {
+			entity = wakeReference(string(id), d.IDs)
+		} else if found, ok := d.IDs.Lookup(string(id)); ok {
 			entity = found
-		} else if !d.convert {
+		} else {
 			return scan.Errorf(at, "no entity has the id %s.%s", scan.Quote(string(id)), d.idHint(string(id)))
 		}
 	}
@@ -250,11 +312,11 @@ func (d *Decoder) number(t *Type, value []byte) error {
 
 func (d *Decoder) enumerator(t *Type, value []byte) error {
 	at := d.s.Offset()
-	name, err := d.s.Text()
+	name, err := d.text()
 	if err != nil {
 		return err
 	}
-	if e := t.enumeratorNamed(string(name)); e != nil {
+	if e := t.enumeratorNamed(name); e != nil {
 		storeBits(value, t.Size, uint64(e.Value))
 		return nil
 	}
@@ -262,5 +324,5 @@ func (d *Decoder) enumerator(t *Type, value []byte) error {
 	for i, e := range t.Enumerators {
 		names[i] = e.Name
 	}
-	return scan.Errorf(at, "%s has no enumerator %s.%s", t.Name, scan.Quote(string(name)), choices(string(name), names))
+	return scan.Errorf(at, "%s has no enumerator %s.%s", t.Name, scan.Quote(name), choices(name, names))
 }

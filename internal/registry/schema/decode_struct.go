@@ -26,20 +26,19 @@ type object struct {
 	left    *node
 }
 
-func (o *object) keep(key string, item *node) {
-	if item == nil {
-		return
-	}
-	if o.left == nil {
-		o.left = &node{open: '{'}
-	}
-	o.left.add(key, item)
-}
+func (o *object) keep(key string, item *node) { o.left = o.left.add(key, item) }
 
 func (d *Decoder) structure(t *Type, value []byte) (*node, error) {
 	if d.s.Peek() == '[' && t.isVector() {
 		return nil, d.vector(t, value)
 	}
+	if d.Lenient && (len(t.moves()) > 0 || t.reusesName) && d.s.Peek() == '{' {
+		return d.relocated(t, value)
+	}
+	return d.fields(t, value)
+}
+
+func (d *Decoder) fields(t *Type, value []byte) (*node, error) {
 	var few [32]bool
 	set := few[:]
 	if len(t.Fields) > len(few) {
@@ -76,6 +75,9 @@ func (d *Decoder) structure(t *Type, value []byte) (*node, error) {
 		}
 		return d.setAside(rest, member{key: string(key), at: at, start: start, misfit: within(string(key), err)})
 	})
+	if err == nil && d.Exact && slices.Contains(set[:len(t.Fields)], false) {
+		return nil, scan.Errorf(d.s.Pos, "a field is missing.")
+	}
 	if err != nil || rest == nil {
 		return nil, err
 	}

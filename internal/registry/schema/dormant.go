@@ -2,17 +2,23 @@ package schema
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
 )
 
-// Dormant data is JSON that overlays a live value:
+// Dormant data is JSON. It is a whole value, which stands alone, or an overlay, which has the shape of a live value:
 //
-//   - A key that is not a live field holds a whole value. "hp~" is one whose name a live field has taken.
-//   - A key that is a live field holds the overlay of that field.
-//   - An array holds the overlay of each live element, or null. A last element {"~": [...]} holds whole values that
-//     were cut from the end. The mark tells them from overlays of elements that a list has since dropped.
+//   - In a struct's overlay, a key that is a live field holds the overlay of that field. Any other holds a whole value;
+//     "hp~" is one whose name a live field has taken.
+//   - A number's overlay is the value that it had before a change of type cut it short. That stands only while it still
+//     converts to the live number. In a sequence, the overlay of an enum may be an enumerator that is gone. That of a
+//     null reference is the string that named no entity.
+//   - A sequence's overlay holds that of each element, or null, and then an object of marks. Under "~" are the whole
+//     values that were cut from its end. "of" has the live elements that the overlays belong to (see align.go), "fixed"
+//     says that it is an array, and "size" is the length of the list that the array was filled up from.
+//
+// A scene shows dormant data where it would be if it were live. What has no such place is in the scene's resume key.
 const shadow = "~"
 
 // maxNesting bounds recursion into JSON that no type describes.
@@ -21,43 +27,78 @@ const maxNesting = 256
 // node is parsed JSON. A nil node is an overlay with nothing in it.
 type node struct {
 	open  byte     // '{', '[', or 0 for anything else
-	text  string   // anything else, as it was written
+	text  string   // anything else, as it was written; or a whole value that has not been parsed
 	keys  []string // of an object
 	items []*node  // of an object or array
-	tail  []*node  // of an array: what was cut from its end
+	marks *marks   // of the overlay of a sequence
+}
+
+type marks struct {
+	tail    []*node
+	anchors []*node
+	fixed   bool
+	padded  bool
+	size    int // if it is padded
 }
 
 func (n *node) is(open byte) bool { return n != nil && n.open == open }
 func (n *node) isNull() bool      { return n == nil || n.text == "null" }
 
-func (n *node) add(key string, item *node) {
+// marked returns the marks, for writing.
+func (n *node) marked() *marks {
+	if n.marks == nil {
+		n.marks = &marks{}
+	}
+	return n.marks
+}
+
+// add returns n, or a new object if n is nil, with one more member. It adds no nil item.
+func (n *node) add(key string, item *node) *node {
+	if item == nil {
+		return n
+	}
+	if n == nil {
+		n = &node{open: '{'}
+	}
 	n.keys, n.items = append(n.keys, key), append(n.items, item)
-}
-
-// shelve adds a whole value under key or, if that is taken, the first free key that adds tildes to it.
-func (n *node) shelve(key string, item *node) {
-	for slices.Contains(n.keys, key) {
-		key += shadow
-	}
-	n.add(key, item)
-}
-
-// orNil returns nil for an overlay that holds nothing.
-func (n *node) orNil() *node {
-	if len(n.tail) == 0 && !slices.ContainsFunc(n.items, func(item *node) bool { return item != nil }) {
-		return nil
-	}
 	return n
 }
 
-// readNode reads any value. Only an overlay, and never a person's text, may hold the mark of a cut tail.
+// get returns a member of an object, or nil.
+func (n *node) get(key string) *node {
+	if n.is('{') {
+		if i := slices.Index(n.keys, key); i >= 0 {
+			return n.items[i]
+		}
+	}
+	return nil
+}
+
+func (n *node) remove(i int) {
+	n.keys, n.items = slices.Delete(n.keys, i, i+1), slices.Delete(n.items, i, i+1)
+}
+
+// item returns an element of an array, or nil.
+func (n *node) item(i int) *node {
+	if !n.is('[') || i >= len(n.items) || n.items[i].isNull() {
+		return nil
+	}
+	return n.items[i]
+}
+
+func (n *node) hasItems() bool {
+	return slices.ContainsFunc(n.items, func(item *node) bool { return !item.isNull() })
+}
+
+// readNode reads any value. Only an overlay, and never a person's text, may hold marks.
 func readNode(s *scan.Scanner, depth int, overlay bool) (*node, error) {
 	n, start := &node{open: s.Peek()}, s.Offset()
 	if n.open != '{' && n.open != '[' || depth == 0 {
 		if err := s.Skip(0); err != nil {
 			return nil, err
 		}
-		return &node{text: string(s.Data[start:s.Pos])}, nil
+		n.open, n.text = 0, string(s.Data[start:s.Pos])
+		return n, nil
 	}
 	readItem := func(int) error {
 		item, err := readNode(s, depth-1, overlay)
@@ -66,8 +107,8 @@ func readNode(s *scan.Scanner, depth int, overlay bool) (*node, error) {
 	}
 	if n.open == '[' {
 		err := s.Array(readItem)
-		if last := len(n.items) - 1; err == nil && last >= 0 && slices.Equal(n.items[last].keys, []string{shadow}) {
-			n.items, n.tail = n.items[:last], n.items[last].items[0].items
+		if last := len(n.items) - 1; err == nil && last >= 0 && n.items[last].get(shadow) != nil {
+			n.items, n.marks = n.items[:last], readMarks(n.items[last])
 		}
 		return n, err
 	}
@@ -79,9 +120,36 @@ func readNode(s *scan.Scanner, depth int, overlay bool) (*node, error) {
 		if string(key) == shadow && !overlay {
 			return reservedKey(at)
 		}
-		seen[string(key)], n.keys = true, append(n.keys, string(key))
+		name := string(key)
+		seen[name], n.keys = true, append(n.keys, name)
 		return readItem(0)
 	})
+}
+
+func readMarks(object *node) *marks {
+	m := &marks{tail: object.get(shadow).items, fixed: object.get("fixed") != nil}
+	if anchors := object.get("of"); anchors != nil {
+		m.anchors = anchors.items
+	}
+	if size := object.get("size"); size != nil {
+		n, err := strconv.Atoi(size.text)
+		m.padded, m.size = err == nil, max(n, 0)
+	}
+	return m
+}
+
+func (m *marks) node() *node {
+	object := (*node)(nil).add(shadow, &node{open: '[', items: m.tail})
+	if m.anchors != nil {
+		object.add("of", &node{open: '[', items: m.anchors})
+	}
+	if m.fixed {
+		object.add("fixed", &node{text: "true"})
+	}
+	if m.padded {
+		object.add("size", &node{text: strconv.Itoa(m.size)})
+	}
+	return object
 }
 
 func reservedKey(at int) error { return scan.Errorf(at, `"~" cannot be a key. Name a field.`) }
@@ -95,41 +163,60 @@ func parseNode(text []byte) (*node, error) {
 	return n, s.End()
 }
 
+// parse turns the text of a whole value into a tree.
+func (n *node) parse() *node {
+	if n != nil && n.open == 0 && (n.text[0] == '{' || n.text[0] == '[') {
+		if tree, err := parseNode([]byte(n.text)); err == nil {
+			*n = *tree
+		}
+	}
+	return n
+}
+
 // ReadDormant reads a value of a type that no code knows, and returns it on one line.
 func ReadDormant(s *scan.Scanner) (string, error) {
 	n, err := readNode(s, maxNesting, false)
 	if err != nil {
 		return "", err
 	}
-	return n.overlay(), nil
+	return n.String(), nil
 }
 
-func (n *node) overlay() string {
+// IsDormant reports whether a text from outside can be kept as dormant data.
+func IsDormant(text string) bool {
+	_, err := parseNode([]byte(text))
+	return err == nil
+}
+
+// String returns the JSON, or "" for nil.
+func (n *node) String() string {
 	if n == nil {
 		return ""
 	}
-	return string(n.appendTo(nil, true))
+	if n.open == 0 {
+		return n.text
+	}
+	var room [128]byte
+	return string(n.appendTo(room[:0]))
 }
 
-// appendTo writes n. Without marks, a cut tail is back at the end of its array.
-func (n *node) appendTo(dst []byte, marks bool) []byte {
+func (n *node) appendTo(dst []byte) []byte {
 	switch {
 	case n == nil:
 		return append(dst, "null"...)
 	case n.open == '{':
 		dst = append(dst, '{')
 		for i, item := range n.items {
-			dst = item.appendTo(appendKey(dst, n.keys[i]), marks)
+			dst = item.appendTo(appendKey(dst, n.keys[i]))
 		}
 		return append(dst, '}')
 	case n.open == '[':
-		tail := n.tail
-		if marks && len(tail) > 0 {
-			tail = []*node{{open: '{', keys: []string{shadow}, items: []*node{{open: '[', items: tail}}}}
-		}
 		dst = append(dst, '[')
-		for _, item := range append(slices.Clip(n.items), tail...) {
-			dst = item.appendTo(appendComma(dst), marks)
+		for _, item := range n.items {
+			dst = item.appendTo(appendComma(dst))
+		}
+		if n.marks != nil {
+			dst = n.marks.node().appendTo(appendComma(dst))
 		}
 		return append(dst, ']')
 	default:
@@ -140,84 +227,69 @@ func (n *node) appendTo(dst []byte, marks bool) []byte {
 // MergeDormant appends live, the JSON of a value, with its dormant data written where it would be if it were live.
 // With no live JSON it appends the dormant data alone. live may lie in the spare room of dst.
 func MergeDormant(dst, live []byte, dormant string) []byte {
+	dst, _ = ShowDormant(dst, live, dormant)
+	return dst
+}
+
+// ShowDormant is MergeDormant that also reports whether reading the result gives all of the dormant data back.
+func ShowDormant(dst, live []byte, dormant string) (text []byte, complete bool) {
 	if dormant == "" {
-		return append(dst, live...)
+		return append(dst, live...), true
 	}
-	older, err := parseNode([]byte(dormant))
+	overlay, err := parseNode([]byte(dormant))
 	if err != nil {
-		return append(dst, live...)
+		return append(dst, live...), true
 	}
-	newer, _ := parseNode(live)
-	return join(older, newer).appendTo(dst, false)
+	m := merger{complete: true}
+	if len(live) == 0 {
+		m.unmark(overlay)
+		return overlay.appendTo(dst), m.complete
+	}
+	value, _ := parseNode(live)
+	var a aligner
+	a.align(value, overlay)
+	m.merge(value, overlay)
+	return value.appendTo(dst), m.complete && !a.stale
 }
 
-// JoinDormant combines two overlays of one value. Where both hold a value under one key, the older gains a tilde.
-func JoinDormant(older, newer string) string {
-	if older == "" || newer == "" {
-		return older + newer
-	}
-	a, _ := parseNode([]byte(older))
-	b, _ := parseNode([]byte(newer))
-	return join(a, b).overlay()
-}
+type merger struct{ complete bool }
 
-// join adds older to newer, which it changes and returns.
-func join(older, newer *node) *node {
+// merge adds an aligned overlay to a live value.
+func (m *merger) merge(value, overlay *node) {
 	switch {
-	case newer == nil || newer.isNull() && older != nil && older.open != 0:
-		return older
-	case older.is('{') && newer.is('{'):
-		joinObjects(older, newer)
-	case older.is('[') && newer.is('['):
-		// newer knows how many elements there are; overlays of any beyond them are out of date.
-		for i, item := range older.items {
-			if i < len(newer.items) {
-				newer.items[i] = join(item, newer.items[i])
-			} else if j := i - len(newer.items); j < len(newer.tail) {
-				newer.tail[j] = join(item, newer.tail[j])
+	case overlay.isNull():
+	case overlay.open != value.open || overlay.open == 0:
+		m.complete = false
+	case overlay.open == '{':
+		own := &node{open: '{', keys: value.keys, items: value.items}
+		for i, key := range overlay.keys {
+			if field := own.get(key); field != nil {
+				m.merge(field, overlay.items[i])
+			} else {
+				value.add(key, m.unmark(overlay.items[i]))
 			}
 		}
-		newer.tail = append(newer.tail, older.tail...)
-	}
-	return newer
-}
-
-func joinObjects(older, newer *node) {
-	own := len(newer.keys)
-	var clashes []int
-	for i, key := range older.keys {
-		item := older.items[i]
-		switch j := slices.Index(newer.keys[:own], key); {
-		case j < 0:
-			newer.add(key, item)
-		case agree(item, newer.items[j], strings.HasSuffix(key, shadow)):
-			newer.items[j] = join(item, newer.items[j])
-		default:
-			clashes = append(clashes, i)
+	default:
+		for i, element := range value.items {
+			m.merge(element, overlay.item(i))
 		}
-	}
-	for _, i := range clashes {
-		newer.shelve(older.keys[i], older.items[i])
+		for _, whole := range overlay.marked().tail {
+			value.items = append(value.items, m.unmark(whole))
+		}
+		m.complete = m.complete && !overlay.marks.padded
 	}
 }
 
-// agree reports whether two nodes can be parts of one value. Objects that overlay a live struct always can, as they
-// settle clashes among their own keys; whole ones must not clash at any depth.
-func agree(older, newer *node, whole bool) bool {
-	if older.open != newer.open || older.text != newer.text {
-		return false
+// unmark makes a whole value plain JSON.
+func (m *merger) unmark(whole *node) *node {
+	if plain := plainReference(whole.text); plain != whole.text {
+		whole.text, m.complete = plain, false
 	}
-	for i, item := range older.items {
-		j := i
-		if older.open == '{' {
-			if j = slices.Index(newer.keys, older.keys[i]); !whole {
-				continue
-			}
-		}
-		if j >= 0 && j < len(newer.items) && !item.isNull() && !newer.items[j].isNull() &&
-			!agree(item, newer.items[j], whole) {
-			return false
-		}
+	if whole.marks != nil {
+		whole.items, whole.marks = append(whole.items, whole.marks.tail...), nil
 	}
-	return true
+	for _, item := range whole.items {
+		m.unmark(item)
+	}
+	return whole
 }

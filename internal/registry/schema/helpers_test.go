@@ -93,18 +93,17 @@ func (c *cell) saved() string { return string(MergeDormant(nil, []byte(c.live())
 // reload migrates the cell as a world does, skipping every step that the migration calls needless.
 func (c *cell) reload(tb failer, to *Type) {
 	tb.Helper()
-	m, lost := NewMigration(c.t, to), ""
+	m, old := NewMigration(c.t, Reverting(c.t, to)), c.value
 	if m.Moves() {
-		moved := []byte(strings.Repeat("\xa5", to.Size))
-		must(tb, m.Run(moved, c.value, 1, c.heap, cast, func(_ int, dormant string) { lost = dormant }))
-		c.value = moved
+		c.value = []byte(strings.Repeat("\xa5", to.Size))
+		must(tb, m.Run(c.value, old, 1, c.heap))
 	}
-	if m.Revives() {
+	if m.Loses() || m.Revives() && c.dormant != "" {
 		var err error
-		c.dormant, err = m.Revive(c.value, c.heap, cast, c.dormant)
+		c.dormant, err = m.Carry(c.value, old, c.heap, cast, c.dormant)
 		must(tb, err)
 	}
-	c.t, c.dormant, c.changes = to, JoinDormant(c.dormant, lost), strings.Join(m.Changes(), "\n")
+	c.t, c.changes = to, strings.Join(m.Changes(), "\n")
 }
 
 func wantText(t *testing.T, got, want string) {

@@ -149,7 +149,11 @@ func TestScribbledValuesNeverPanic(t *testing.T) {
 		from.Hash(c.value, c.heap, 0)
 		from.EachEntity(c.value, c.heap, func(string, []byte) {})
 		to := drawEdit(t, from, false)
-		err := NewMigration(from, to).Run(make([]byte, to.Size), c.value, 1, c.heap, cast, func(int, string) {})
+		m, moved := NewMigration(from, to), make([]byte, to.Size)
+		err := m.Run(moved, c.value, 1, c.heap)
+		if err == nil {
+			_, err = m.Carry(moved, c.value, c.heap, cast, "")
+		}
 		if err != nil && !errors.Is(err, ErrHeapFull) {
 			t.Fatal(err)
 		}

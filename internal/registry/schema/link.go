@@ -10,17 +10,19 @@ type link struct {
 	from, to *Type
 
 	fields  []fieldLink            // Struct: one for each field of to
-	dropped []dropped              // Struct: the fields of from that nothing takes
+	dropped []*Field               // Struct: the fields of from that nothing takes
+	moves   []move                 // Struct: the new hints that lead across structs
 	elem    *link                  // Array and List
 	renamed map[uint64]*Enumerator // Enum: by old bits, the enumerator of the same name, or nil if it is gone
 
-	same     bool // the bytes stay as they are
-	retyped  bool // something differs, at any depth, that could let a dormant value fit
-	fallible bool // some values do not convert. A struct deals with those of its fields
-	loses    bool
-	revives  bool
+	same    bool // the bytes stay as they are
+	retyped bool // something differs, at any depth, that could let a dormant value fit
+	loses   bool // a value may leave dormant data, or needs to be counted
+	revives bool // dormant data may come back, or has to follow a name
+	unsure  bool // Enum: a value that has no name may mean something else now
 
 	clamped, failed int // counted by Run
+	nameless        int // counted by Carry
 }
 
 type fieldLink struct {
@@ -30,12 +32,6 @@ type fieldLink struct {
 
 	newDefault bool // from's default differs
 	reset      bool // and replaces the stored value
-}
-
-// dropped is a field whose values go dormant under key.
-type dropped struct {
-	field *Field
-	key   string
 }
 
 // defaults holds the part of the old and the new outer default that a link covers. Within an array, whose elements
@@ -72,6 +68,7 @@ func newLink(from, to *Type, d defaults) *link {
 		l.linkEnumerators()
 	case from.Kind.isNumeric() && to.Kind.isNumeric():
 		l.retyped = from.Kind != to.Kind
+		l.loses = !to.holdsAll(from)
 	case from.Kind != to.Kind:
 		return nil
 	}
@@ -90,7 +87,7 @@ func (l *link) linkElements() bool {
 	}
 	l.same = l.same && l.elem.same && from.Len == to.Len
 	l.retyped = l.elem.retyped || from.Kind != to.Kind || from.Len != to.Len
-	l.fallible, l.revives = l.elem.fallible, l.elem.revives
+	l.revives = l.elem.revives
 	l.loses = l.elem.loses || l.cuts()
 	return true
 }
@@ -98,6 +95,14 @@ func (l *link) linkElements() bool {
 // cuts reports whether a sequence may be too long for its new type.
 func (l *link) cuts() bool {
 	return l.to.Kind == Array && (l.from.Kind == List || l.from.Len > l.to.Len)
+}
+
+// kept is how many of a sequence's elements its new type has room for.
+func (l *link) kept(count int) int {
+	if l.to.Kind == Array {
+		return min(count, l.to.Len)
+	}
+	return count
 }
 
 func (l *link) linkEnumerators() {
@@ -108,10 +113,30 @@ func (l *link) linkEnumerators() {
 		}
 	}
 	for bits, e := range l.renamed {
-		l.fallible = l.fallible || e == nil
 		l.same = l.same && e != nil && l.to.enumBits(*e) == bits
 	}
-	l.retyped = !l.same || len(l.from.Enumerators) != len(l.to.Enumerators)
+	l.unsure = !slices.Equal(l.from.Enumerators, l.to.Enumerators) || l.from.Unnamed != l.to.Unnamed
+	l.retyped = !l.same || l.unsure
+	l.loses = l.retyped
+}
+
+// hasName reports whether a value is anything but an enumerator that the new type lacks.
+func (l *link) hasName(value []byte) bool {
+	if l.renamed == nil {
+		return true
+	}
+	e, named := l.renamed[loadBits(value, l.from.Size)]
+	return !named || e != nil
+}
+
+// keeps reports whether a converted number or enum has all of the old value.
+func (l *link) keeps(dst, src []byte) bool {
+	if l.renamed != nil {
+		if e, named := l.renamed[loadBits(src, l.from.Size)]; named {
+			return e != nil
+		}
+	}
+	return convertsBack(l.to, l.from, dst, src)
 }
 
 func (l *link) linkFields(d defaults) {
@@ -131,23 +156,17 @@ func (l *link) linkFields(d defaults) {
 		}
 		l.same = l.same && f.link.same && f.from.Offset == f.to.Offset && !f.reset
 		l.retyped = l.retyped || f.link.retyped
-		l.loses = l.loses || f.link.loses || f.link.fallible
+		l.loses = l.loses || f.link.loses
 		l.revives = l.revives || f.link.revives || len(f.newWas) > 0 || f.from.Name != f.to.Name
 	}
 	for i := range l.from.Fields {
 		old := &l.from.Fields[i]
 		if f := l.heir(old); f == nil || f.link == nil {
-			l.dropped = append(l.dropped, dropped{old, l.dormantKey(old.Name)})
+			l.dropped = append(l.dropped, old)
 			l.same, l.loses = false, true
 		}
 	}
-}
-
-func (l *link) dormantKey(name string) string {
-	if l.to.Field(name) != nil {
-		return name + shadow
-	}
-	return name
+	l.linkMoves()
 }
 
 // heir returns the new field that is matched with an old one, or nil.
@@ -218,7 +237,7 @@ func (l *link) differ(from, to held) bool {
 		return n != m && l.from.Kind == List && l.to.Kind == List
 	case l.to.Kind.isNumeric() && l.from.Kind != l.to.Kind && !(l.from.Kind.isFloat() && l.to.Kind.isFloat()):
 		converted := make([]byte, l.to.Size)
-		l.convertNumber(converted, from.bytes)
+		convertNumber(l.to, l.from, converted, from.bytes)
 		return !bytes.Equal(converted, to.bytes)
 	default:
 		return !sameValue(l.from, l.to, from, to)

@@ -1,5 +1,22 @@
 package schema
 
+import (
+	"fmt"
+	"strings"
+
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
+)
+
+// The model of a migration. A value is its live bytes together with its overlay (see dormant.go), and a migration loses
+// nothing of the two: what the new type has no place for moves to the overlay, and what it has a place for again comes
+// out of it. That is why undoing an edit gives every value back. There are three steps:
+//
+//   - link.go pairs the parts of the two types, by names and hints. It reads no value.
+//   - Run converts the live bytes of a whole column, by a plan (plan.go). It knows nothing of overlays.
+//   - Carry then works out the overlay of one value, and corrects its live bytes from the old overlay (carry.go).
+//
+// Loading a save from other code goes through the same steps, from the layouts in the file, so the two cannot disagree.
+
 // wholeKey holds a dormant value that is not even of the same kind as its type now is.
 const wholeKey = "value" + shadow
 
@@ -7,8 +24,7 @@ const wholeKey = "value" + shadow
 type Migration struct {
 	from, to *Type
 	root     *link // nil if the types have nothing in common
-
-	restored, clamped int // counted by Revive
+	carrier
 }
 
 // NewMigration compares two valid types, whose names may differ. Its cost does not depend on the data.
@@ -19,127 +35,129 @@ func NewMigration(from, to *Type) *Migration {
 // Moves reports whether values need Run. If not, their bytes are right as they are.
 func (m *Migration) Moves() bool { return m.root == nil || !m.root.same }
 
-// Loses reports whether Run may produce dormant data.
-func (m *Migration) Loses() bool { return m.root == nil || m.root.loses || m.root.fallible }
+// Loses reports whether every value needs Carry, as it may leave dormant data.
+func (m *Migration) Loses() bool { return m.root == nil || m.root.loses }
 
-// Revives reports whether existing dormant data needs Revive: it may come back, or follow a renamed field.
-func (m *Migration) Revives() bool { return m.root != nil && m.root.revives }
+// Revives reports whether the values that have dormant data need Carry.
+func (m *Migration) Revives() bool { return m.Moves() || m.root.revives || m.root.loses }
 
 // Run converts n values from src to dst, which must not overlap and need not be cleared. Both use the heap h, and
-// share the strings and lists that do not change. lost, if not nil, gets the new dormant data of each row that has
-// some, in row order.
-func (m *Migration) Run(dst, src []byte, n int, h *Heap, ids IDs, lost func(row int, dormant string)) error {
-	p := newPlan(m.root, m.to)
-	if err := p.run(rows{dst, src, n, m.to.Size, m.from.Size}, h); err != nil {
-		return err
-	}
-	if lost == nil || !m.Loses() {
-		return nil
-	}
-	w := losses{heap: h, ids: ids}
-	for row := range n {
-		value := src[row*m.from.Size:][:m.from.Size]
-		if m.root == nil || !m.root.fits(value, h) {
-			w.text = append(m.from.AppendJSON(appendKey(append(w.text[:0], '{'), wholeKey), value, h, ids), '}')
-		} else if w.text = w.text[:0]; !w.write(m.root, value) {
-			continue
-		}
-		lost(row, string(w.text))
-	}
-	return nil
+// share the strings and lists that do not change.
+func (m *Migration) Run(dst, src []byte, n int, h *Heap) error {
+	return newPlan(m.root, m.to).run(rows{dst, src, n, m.to.Size, m.from.Size}, h)
 }
 
-// fits reports whether a value converts whole.
-func (l *link) fits(value []byte, h *Heap) bool {
-	if !l.fallible {
-		return true
+// Carry finishes one value that Run has converted, and returns its overlay, given the one that it had. If nothing
+// moves, dst and src are the same bytes.
+func (m *Migration) Carry(dst, src []byte, h *Heap, ids IDs, dormant string) (string, error) {
+	c := &m.carrier
+	c.begin(h, ids)
+	older, err := c.open(m.from, src, dormant)
+	if err != nil {
+		return dormant, err
 	}
-	if l.elem == nil {
-		e, named := l.renamed[loadBits(value, l.from.Size)]
-		return !named || e != nil
-	}
-	elements, _ := l.from.elements(value, h)
-	for i := range l.kept(len(elements) / l.from.Elem.Stride()) {
-		if !l.elem.fits(l.from.Elem.at(elements, i), h) {
-			return false
-		}
-	}
-	return true
-}
-
-// kept is how many of a sequence's elements its new type has room for.
-func (l *link) kept(count int) int {
-	if l.to.Kind == Array {
-		return min(count, l.to.Len)
-	}
-	return count
-}
-
-// losses writes the overlay of what a migration leaves behind.
-type losses struct {
-	text []byte
-	heap *Heap
-	ids  IDs
-}
-
-// write appends the overlay of an old value, or appends nothing and returns false.
-func (w *losses) write(l *link, value []byte) (found bool) {
-	if !l.loses {
-		return false
-	}
-	start := len(w.text)
-	if l.elem != nil {
-		found = w.writeElements(l, value)
+	var overlay *node
+	if m.root == nil {
+		overlay = overlay.add(wholeKey, c.whole(m.from, src, older))
 	} else {
-		found = w.writeFields(l, value)
+		overlay = c.carry(m.root, dst, src, older)
 	}
-	if !found {
-		w.text = w.text[:start]
-	}
-	return found
+	m.to.anchor(dst, h, ids, overlay)
+	return overlay.String(), c.err
 }
 
-func (w *losses) writeFields(l *link, value []byte) bool {
-	w.text = append(w.text, '{')
-	empty := len(w.text)
-	whole := func(key string, f *Field) {
-		w.text = f.Type.AppendJSON(appendKey(w.text, key), f.of(value), w.heap, w.ids)
+// Sleep returns a value and its overlay as one whole dormant value. dropped counts the overlays of elements that could
+// not be matched with any.
+func (t *Type) Sleep(value []byte, h *Heap, ids IDs, dormant string) (whole string, dropped int) {
+	if dormant == "" {
+		var room [128]byte
+		return string(t.AppendJSON(room[:0], value, h, forSleep(t, ids))), 0
 	}
-	for i := range l.fields {
-		switch f := &l.fields[i]; {
-		case f.link == nil || f.reset:
-		case !f.link.fits(f.from.of(value), w.heap):
-			whole(l.dormantKey(f.from.Name), f.from)
-		case f.link.loses:
-			start := len(w.text)
-			if w.text = appendKey(w.text, f.to.Name); !w.write(f.link, f.from.of(value)) {
-				w.text = w.text[:start]
-			}
-		}
-	}
-	for _, d := range l.dropped {
-		whole(d.key, d.field)
-	}
-	w.text = append(w.text, '}')
-	return len(w.text) > empty+1
+	var c carrier
+	c.begin(h, ids)
+	overlay, _ := c.open(t, value, dormant)
+	return c.whole(t, value, overlay).String(), c.dropped
 }
 
-func (w *losses) writeElements(l *link, value []byte) (found bool) {
-	elem := l.from.Elem
-	elements, _ := l.from.elements(value, w.heap)
-	kept := l.kept(len(elements) / elem.Stride())
-	w.text = append(w.text, '[')
-	for i := range kept {
-		if w.text = appendComma(w.text); w.write(l.elem, elem.at(elements, i)) {
-			found = true
-		} else {
-			w.text = append(w.text, "null"...)
-		}
+// Wake sets a default value from a whole dormant one, converting as a migration does. It returns the overlay of what
+// does not fit.
+func (t *Type) Wake(value []byte, h *Heap, ids IDs, dormant string) (left string, err error) {
+	if dormant == "" {
+		return "", nil
 	}
-	if tail := elements[kept*elem.Stride():]; len(tail) > 0 {
-		w.text = appendKey(append(appendComma(w.text), '{'), shadow)
-		w.text, found = append(elem.appendElements(w.text, tail, w.heap, w.ids), '}'), true
+	var c carrier
+	c.begin(h, ids)
+	whole := &node{text: dormant}
+	rest, ok := c.restore(t, value[:t.Size], whole)
+	if !ok {
+		rest = rest.add(wholeKey, whole)
 	}
-	w.text = append(w.text, ']')
-	return found
+	t.anchor(value, h, ids, rest)
+	return rest.String(), c.err
+}
+
+// carrier moves data between live values and their overlays.
+type carrier struct {
+	Decoder
+	aligner
+	restored int
+	err      error // the heap is full
+	text     []byte
+}
+
+func (c *carrier) begin(h *Heap, ids IDs) {
+	c.Heap, c.IDs, c.Lenient, c.convert = h, ids, true, true
+}
+
+// open parses the overlay of a value, and aligns it.
+func (c *carrier) open(t *Type, value []byte, dormant string) (*node, error) {
+	if dormant == "" {
+		return nil, nil
+	}
+	overlay, err := parseNode([]byte(dormant))
+	if err != nil {
+		return nil, fmt.Errorf("dormant data is damaged: %w", err)
+	}
+	if strings.Contains(dormant, `"of": [`) {
+		c.align(c.json(t, value, c.IDs).parse(), overlay)
+	}
+	return overlay, nil
+}
+
+func (c *carrier) json(t *Type, value []byte, ids IDs) *node {
+	c.text = t.AppendJSON(c.text[:0], value, c.Heap, ids)
+	return &node{text: string(c.text)}
+}
+
+func forSleep(t *Type, ids IDs) IDs {
+	if ids == nil || !t.HasEntities() {
+		return ids
+	}
+	return keepingDead{ids}
+}
+
+// restore sets a value from a whole dormant one, if that fits, and returns its overlay.
+func (c *carrier) restore(t *Type, value []byte, whole *node) (left *node, ok bool) {
+	c.s = &scan.Scanner{Data: whole.appendTo(nil)}
+	left, err := c.attempt(t, value)
+	return left, c.fitted(err)
+}
+
+// fitted reports whether a value was read. That it does not fit is no error, and a full heap is.
+func (c *carrier) fitted(err error) bool {
+	if err != nil && !isMistake(err) {
+		c.err = err
+	}
+	return err == nil
+}
+
+// try is restore into room of its own, which it returns, or nil.
+func (c *carrier) try(t *Type, whole *node) (value []byte, left *node) {
+	value, clamped := make([]byte, t.Size), c.clamped
+	left, ok := c.restore(t, value, whole)
+	c.clamped = clamped
+	if !ok {
+		return nil, nil
+	}
+	return value, left
 }

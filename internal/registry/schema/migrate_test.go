@@ -65,7 +65,7 @@ func TestRemovedEnumeratorSleepsUntilItReturns(t *testing.T) {
 }
 
 func TestDormantDataOfDroppedElementsDoesNotGrowAList(t *testing.T) {
-	c := newCell(t, ListOf(record("Item", "n", i8, "w", i8)), `[{"w": 1}, {"w": 2}]`)
+	c := newCell(t, ListOf(record("Item", "n", i8, "w", i8)), `[{"w": 1}, {"n": 1, "w": 2}]`)
 	c.reload(t, ListOf(record("Item", "n", i8)))
 	must(t, c.t.DecodeJSON(c.value, c.heap, cast, []byte(`[{}]`)))
 	wantText(t, c.saved(), `[{"n": 0, "w": 1}]`)
@@ -100,13 +100,13 @@ func TestEveryRowGetsItsOwnCopyOfADefault(t *testing.T) {
 		src[i] = byte(i)
 	}
 	m := NewMigration(from, to)
-	must(t, m.Run(dst, src, n, h, nil, nil))
+	must(t, m.Run(dst, src, n, h))
 	for i := range n {
 		if row := to.at(dst, i); ReadRef(row).Offset != uint64(4*i) || row[RefSize] != byte(i) {
 			t.Fatalf("row %d is % x", i, row)
 		}
 	}
-	if err := m.Run(dst, src, n, h, nil, nil); !errors.Is(err, ErrHeapFull) {
+	if err := m.Run(dst, src, n, h); !errors.Is(err, ErrHeapFull) {
 		t.Errorf("with a full heap: %v", err)
 	}
 }
@@ -131,7 +131,7 @@ func BenchmarkAddField(b *testing.B) {
 		start := time.Now()
 		copy(dst, src)
 		copied := time.Now()
-		must(b, NewMigration(vec3, to).Run(dst, src, n, nil, nil, nil))
+		must(b, NewMigration(vec3, to).Run(dst, src, n, nil))
 		copying, moving = min(copying, copied.Sub(start)), min(moving, time.Since(copied))
 	}
 	b.ReportMetric(moving.Seconds()*1000, "best-ms")

@@ -256,7 +256,7 @@ func TestMigrationAgreesWithAPlainModel(t *testing.T) {
 		}
 		m := NewMigration(from, to)
 		if m.Moves() {
-			must(t, m.Run(dst, src, n, h, cast, nil))
+			must(t, m.Run(dst, src, n, h))
 		} else {
 			dst = src
 		}

@@ -132,6 +132,82 @@ func (t *Type) storeFloat(value []byte, f float64) bool {
 	}
 }
 
+// convertNumber sets a numeric value from one of another type, and reports whether that was in its range.
+func convertNumber(to, from *Type, dst, src []byte) (fits bool) {
+	switch {
+	case from.Kind == Float32 && to.Kind == Float64:
+		return to.storeFloat(dst, widen(from.loadFloat(src)))
+	case from.Kind.isFloat():
+		return to.storeFloat(dst, from.loadFloat(src))
+	}
+	return to.storeInteger(dst, from.loadInteger(src))
+}
+
+// widen returns the double for a float: the one that is written alike, so that 0.1 stays 0.1, as it does in a scene.
+func widen(f float64) float64 {
+	if math.Abs(f) < 1<<24 && f == math.Trunc(f) {
+		return f
+	}
+	var room [32]byte
+	written, _ := strconv.ParseFloat(string(strconv.AppendFloat(room[:0], f, 'e', -1, 32)), 64)
+	if float32(written) != float32(f) {
+		return f
+	}
+	return written
+}
+
+// holdsAll reports whether every value of another numeric type is sure to convert to t and back.
+func (t *Type) holdsAll(other *Type) bool {
+	a, b := t.stored(), other.stored()
+	switch {
+	case a == b || b == Bool:
+		return true
+	case a.isInteger() && b.isInteger():
+		return t.Size > other.Size && (a.isSigned() || !b.isSigned())
+	}
+	return a.isFloat() && t.Size > other.Size
+}
+
+// convertsBack reports whether dst, which was converted from src, has all of its value.
+func convertsBack(to, from *Type, dst, src []byte) bool {
+	var room [8]byte
+	back := room[:from.Size]
+	fits := convertNumber(from, to, back, dst)
+	if from.Kind.isFloat() {
+		bothNaN := math.IsNaN(from.loadFloat(back)) && math.IsNaN(from.loadFloat(src))
+		return bothNaN || string(back) == string(src[:from.Size])
+	}
+	// A float holds some larger whole numbers too, but is not written with all their digits.
+	n := from.loadInteger(src)
+	rounded := to.Kind == Float32 && n.magnitude > 1<<24 || to.Kind == Float64 && n.magnitude > 1<<53
+	return fits && !rounded && from.loadInteger(back) == n
+}
+
+// sameNumber reports whether two JSON scalars that a number can be read from have one value.
+func sameNumber(a, b []byte) bool {
+	digits := func(text []byte) []byte {
+		switch text[0] {
+		case 't':
+			return []byte("1")
+		case 'f':
+			return []byte("0")
+		}
+		return text
+	}
+	a, b = digits(a), digits(b)
+	if string(a) == string(b) || a[0] == '"' || b[0] == '"' {
+		return string(a) == string(b)
+	}
+	m, mWhole := parseInteger(a)
+	n, nWhole := parseInteger(b)
+	if mWhole && nWhole && !m.huge && !n.huge {
+		return m == n
+	}
+	x, _ := strconv.ParseFloat(string(a), 64)
+	y, _ := strconv.ParseFloat(string(b), 64)
+	return x == y
+}
+
 // parseInteger returns the whole part of a valid JSON number, exactly, and whether that is all of it.
 func parseInteger(text []byte) (n integer, whole bool) {
 	if n.negative = text[0] == '-'; n.negative {

@@ -108,7 +108,7 @@ func runOps(ops []op, r rows, initial, h *Heap) error {
 				err = o.convertElements(dst, src, initial, h)
 			case l.renamed != nil:
 				l.convertEnum(dst, src)
-			case !l.convertNumber(dst, src):
+			case !convertNumber(l.to, l.from, dst, src):
 				l.clamped++
 			}
 			if err != nil {
@@ -138,20 +138,13 @@ func (o *op) convertElements(dst, src []byte, initial, h *Heap) error {
 	return o.inList.run(r, h)
 }
 
-func (l *link) convertNumber(dst, src []byte) (fits bool) {
-	if l.from.Kind.isFloat() {
-		return l.to.storeFloat(dst, l.from.loadFloat(src))
-	}
-	return l.to.storeInteger(dst, l.from.loadInteger(src))
-}
-
 func (l *link) convertEnum(dst, src []byte) {
 	switch e, named := l.renamed[loadBits(src, l.from.Size)]; {
 	case e != nil:
 		storeBits(dst, l.to.Size, uint64(e.Value))
 	case named:
 		l.failed++
-	case !l.convertNumber(dst, src):
+	case !convertNumber(l.to, l.from, dst, src):
 		l.clamped++
 	}
 }

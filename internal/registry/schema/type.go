@@ -4,6 +4,7 @@ package schema
 
 import (
 	"hash/fnv"
+	"slices"
 	"sync"
 )
 
@@ -54,6 +55,12 @@ type Type struct {
 	Was           []string // earlier names of the type
 	ResetOnReload bool     // a default that changed replaces the stored value
 
+	Syntax *Syntax // of the language that declares it, or nil for C++
+
+	movesOnce  sync.Once
+	moveList   []move
+	reusesName bool // a field has the earlier name of another
+
 	refsOnce sync.Once
 	refs     []refSite
 
@@ -70,7 +77,7 @@ type Field struct {
 	Name   string
 	Offset int
 	Type   *Type
-	Was    []string // earlier names of the field
+	Was    []string // earlier names of the field, or paths: see relocate.go
 	Range  *Range   // what an inspector offers, or nil
 }
 
@@ -88,6 +95,15 @@ func NameHash(name string) uint64 {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name))
 	return h.Sum64()
+}
+
+// Clone returns a copy whose fields may be changed until it is in use.
+func (t *Type) Clone() *Type {
+	return &Type{
+		Name: t.Name, Kind: t.Kind, Size: t.Size, Align: t.Align,
+		Fields: slices.Clone(t.Fields), Elem: t.Elem, Len: t.Len, Enumerators: t.Enumerators, Unnamed: t.Unnamed,
+		Default: t.Default, DefaultHeap: t.DefaultHeap, Was: t.Was, ResetOnReload: t.ResetOnReload, Syntax: t.Syntax,
+	}
 }
 
 // Stride is the distance between the elements of an array or list of t.

@@ -1,0 +1,96 @@
+package scenefile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/registry/schema"
+)
+
+func was(f schema.Field, names ...string) schema.Field {
+	f.Was = names
+	return f
+}
+
+func catalogOf(types ...*schema.Type) store.Catalog { return store.Catalog{Types: types} }
+
+func TestSaveFromOtherCodeLoadsAsTheReloadWouldGo(t *testing.T) {
+	mood := func(names ...string) schema.Field {
+		return schema.Field{Name: "a", Type: schema.EnumOf("Mood", schema.Int32, names...)}
+	}
+	of := func(fields ...schema.Field) *schema.Type { return schema.StructOf("T", fields...) }
+	a, b := field("a", schema.Int32), field("b", schema.Int32)
+	reset := of(a)
+	reset.Default, reset.ResetOnReload = []byte{9, 0, 0, 0}, true
+	for _, test := range []struct {
+		from, to   *schema.Type
+		json, want string
+	}{
+		{of(a), of(was(b, "a"), a), `{"a": 7}`, `{"b": 7, "a": 0}`},
+		{of(a, b), of(was(a, "b"), was(b, "a")), `{"a": 1, "b": 2}`, `{"a": 2, "b": 1}`},
+		{of(a), of(field("a", schema.Uint8)), `{"a": 300}`, `{"a": 255}`},
+		{of(mood("calm", "angry")), of(a), `{"a": "angry"}`, `{"a": 1}`},
+		{of(mood("calm", "angry")), of(mood("calm")), `{"a": "angry"}`, `{"a": "calm", "a~": "angry"}`},
+		{of(field("a", schema.Entity)), of(field("a", schema.String)), `{"a": "x"}`, `{"a": "", "a~": "x"}`},
+		{of(a), reset, `{"a": 1}`, `{"a": 9}`},
+		{of(a), schema.StructOf("game::T", a), `{"a": 1}`, `{"a": 1}`},
+	} {
+		going, resumed := worldOf(t, catalogOf(test.from), small), worldOf(t, catalogOf(test.to), small)
+		load(t, going, `{"entities": [{"id": "x", "components": {"T": `+test.json+`}}]}`)
+		going.Tick++
+		wantParts(t, load(t, resumed, saved(t, going)), "scene.json: T")
+		_, err := going.Migrate(catalogOf(test.to))
+		must(t, err)
+		wantParts(t, get(resumed, "x"), `"T": `+test.want)
+		wantText(t, saved(t, resumed), saved(t, going))
+		load(t, resumed, saved(t, going))
+		wantText(t, saved(t, resumed), saved(t, going))
+	}
+}
+
+func TestEditedSaveIsReadWithTodaysTypes(t *testing.T) {
+	old := worldOf(t, catalogOf(schema.StructOf("T", field("a", schema.Uint8), field("b", schema.Uint8))), small)
+	load(t, old, `{"entities": [{"id": "x", "components": {"T": {"a": 1, "b": 2}}}]}`)
+	old.Tick++
+	today := schema.StructOf("T", field("a", schema.Int32), field("b", schema.Int32))
+	today.Default = []byte{5, 0, 0, 0, 0, 0, 0, 0}
+	s := worldOf(t, catalogOf(today, player), small)
+	for edit, want := range map[string]string{
+		`{"a": 300, "b": 2}`:             `"T": {"a": 300, "b": 2}`,
+		`{"b": 2}`:                       `"T": {"a": 5, "b": 2}`,
+		`{"a": 1, "b": 2}, "Player": {}`: `"Player": {}, "T": {"a": 1, "b": 2}`,
+	} {
+		load(t, s, strings.Replace(saved(t, old), `{"a": 1, "b": 2}`, edit, 1))
+		wantParts(t, get(s, "x"), want)
+	}
+	_, err := Load("scene.json", []byte(strings.Replace(saved(t, old), `"a": 1`, `"a": "one"`, 1)), s)
+	wantParts(t, fmt.Sprint(err), "T.a: expected a number")
+}
+
+func TestKeyThatTwoFieldsAnswerToGetsANotice(t *testing.T) {
+	health := schema.StructOf("Health", was(field("max_hp", schema.Int32), "hp"), field("hp", schema.Int32))
+	s := worldOf(t, catalogOf(health), small)
+	const entities = `"entities": [{"id": "e", "components": {"Health": {"hp": 7}}}]}`
+	wantParts(t, load(t, s, "{"+entities), "The value goes to hp: give both fields if it is meant for max_hp.")
+	wantParts(t, get(s, "e"), `{"max_hp": 0, "hp": 7}`)
+	wantParts(t, load(t, s, `{"tick": 9, `+entities), "The value goes to max_hp")
+	wantParts(t, get(s, "e"), `{"max_hp": 7, "hp": 0}`)
+}
+
+func TestDormantReferenceOfAPrefabWakesWithinItsOwnCopy(t *testing.T) {
+	withoutTarget := schema.StructOf("Follow", field("label", schema.String))
+	full := schema.StructOf("Follow", field("target", schema.Entity), field("label", schema.String), field("far", schema.Entity))
+	for _, first := range []store.Catalog{catalogOf(position), catalogOf(position, withoutTarget)} {
+		s := worldOf(t, first, small)
+		load(t, s, `{"entities": [{"id": "hull"}, {}]}`)
+		made, err := Spawn("tank.json", []byte(`{"entities": [{"id": "hull"},
+			{"components": {"Follow": {"target": "hull", "label": "hull", "far": "e2"}}}]}`), s)
+		must(t, err)
+		load(t, s, saved(t, s))
+		_, err = s.Migrate(catalogOf(full))
+		must(t, err)
+		wantParts(t, get(s, s.ID(made[1])), fmt.Sprintf(`{"target": %q, "label": "hull", "far": null}`, s.ID(made[0])))
+	}
+}

@@ -17,6 +17,11 @@ import (
 // derived maps a reflect.Type to its *schema.Type, which depends on nothing else.
 var derived sync.Map
 
+var hintSyntax = &schema.Syntax{
+	Was:      "give the new type a first field _ struct{} `molt:\",was=%s\"`",
+	FieldWas: "give the new field the tag `molt:\",was=%[2]s\"`",
+}
+
 var numbers = map[reflect.Kind]schema.Kind{
 	reflect.Bool: schema.Bool, reflect.Float32: schema.Float32, reflect.Float64: schema.Float64,
 	reflect.Int8: schema.Int8, reflect.Int16: schema.Int16, reflect.Int32: schema.Int32, reflect.Int64: schema.Int64,
@@ -74,10 +79,8 @@ func Declare(value any) (*schema.Type, error) {
 	if err != nil || reflect.ValueOf(value).IsZero() {
 		return s, err
 	}
-	declared := &schema.Type{
-		Name: s.Name, Kind: s.Kind, Size: s.Size, Align: s.Align, Fields: s.Fields, Was: s.Was,
-		Default: slices.Clone(Bytes(value, s.Size)),
-	}
+	declared := s.Clone()
+	declared.Default, declared.DefaultHeap = slices.Clone(Bytes(value, s.Size)), nil
 	if _, err := declared.HeapBytes(declared.Default, nil); err != nil {
 		return nil, fmt.Errorf("the default of %s holds a world's string or list. Leave that empty", s.Name)
 	}
@@ -113,7 +116,7 @@ func derive(t reflect.Type, path string) (*schema.Type, error) {
 }
 
 func deriveStruct(t reflect.Type, path string) (*schema.Type, error) {
-	s := &schema.Type{Name: Name(t), Kind: schema.Struct, Size: int(t.Size()), Align: t.Align()}
+	s := &schema.Type{Name: Name(t), Kind: schema.Struct, Size: int(t.Size()), Align: t.Align(), Syntax: hintSyntax}
 	for f := range t.Fields() {
 		inner, err := derive(f.Type, path+"."+f.Name)
 		if err != nil {

@@ -192,10 +192,25 @@ func (c *cataloguer) find(step *Step, name string) (*known, error) {
 			schema.Field{Name: "value", Type: c.types[inner].Type})}
 	}
 	if t := c.types[name]; t != nil {
+		c.inheritNames(t)
 		return t, nil
 	}
 	return nil, reject(step.Module, "%s uses %s, which no module defines.%s",
 		cmp.Or(step.Name, "a flush"), name, suggest.Hint(name, slices.Collect(maps.Keys(c.types))))
+}
+
+// inheritNames gives molt::Despawned<T> an earlier name for each that T has, so that its unread events follow a rename.
+func (c *cataloguer) inheritNames(t *known) {
+	inner, ok := despawnedOf(t.Name)
+	if !ok || c.types[inner] == nil {
+		return
+	}
+	for _, earlier := range c.types[inner].Was {
+		if name := "molt::Despawned<" + earlier + ">"; !slices.Contains(t.Was, name) {
+			t.Type = t.Clone()
+			t.Was = append(slices.Clip(t.Was), name)
+		}
+	}
 }
 
 func (c *cataloguer) addQueue(event *schema.Type) {

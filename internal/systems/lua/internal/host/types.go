@@ -143,6 +143,7 @@ func (in *instance) structOf(l *lua.LState, name string, defaults *lua.LTable, d
 		fields, initials = append(fields, schema.Field{Name: string(field), Type: t}), append(initials, initial)
 	}
 	t := schema.StructOf(name, fields...)
+	t.Syntax = hintSyntax
 	sandbox.Check(l, t.Validate())
 	in.setDefault(l, t, initials)
 	return t
@@ -220,13 +221,20 @@ func defaultOf(t *schema.Type, data []byte, heap *schema.Heap) (err error) {
 	return err
 }
 
+var hintSyntax = &schema.Syntax{
+	Was:      "add :was(%q) to the new type",
+	FieldWas: "add :field_was(%[1]q, %[2]q) to its type",
+	Reset:    "add :reset_on_reload() to its type",
+}
+
 func (in *instance) typeHints(t *schema.Type) *lua.LTable {
 	return in.chain("a type", map[string]func(*lua.LState){
 		"was":             func(l *lua.LState) { t.Was = append(t.Was, l.CheckString(2)) },
 		"reset_on_reload": func(*lua.LState) { t.ResetOnReload = true },
 		"field_was": func(l *lua.LState) {
-			field := ownField(l, t, l.CheckString(2))
-			field.Was = append(field.Was, l.CheckString(3))
+			path := l.CheckString(2)
+			field, parent := ownField(l, t, path), path[:strings.LastIndexByte(path, '.')+1]
+			field.Was = append(slices.Clip(field.Was), strings.TrimPrefix(l.CheckString(3), parent))
 		},
 		"range": func(l *lua.LState) {
 			span := &schema.Range{Min: float64(l.CheckNumber(3)), Max: float64(l.CheckNumber(4))}
@@ -250,12 +258,9 @@ func ownField(l *lua.LState, t *schema.Type, path string) *schema.Field {
 		return field
 	}
 	for inner := &field.Type; ; inner = &t.Elem {
-		from := *inner
-		t = &schema.Type{
-			Name: from.Name, Kind: from.Kind, Size: from.Size, Align: from.Align, Fields: slices.Clone(from.Fields),
-			Elem: from.Elem, Len: from.Len, Default: from.Default, DefaultHeap: from.DefaultHeap, Was: from.Was,
-		}
-		if *inner = t; t.Kind != schema.List && t.Kind != schema.Array {
+		t = (*inner).Clone()
+		*inner = t
+		if t.Kind != schema.List && t.Kind != schema.Array {
 			return ownField(l, t, rest)
 		}
 	}

@@ -74,6 +74,8 @@ Entity Commands::claim_from_runs(uint64_t count) const noexcept {
     return __builtin_bit_cast(Entity, run->first + (place - run->start) * static_cast<uint64_t>(int64_t{run->step}));
 }
 
+void Commands::fail_full(uint8_t /*op*/, uint64_t /*size*/) noexcept { detail::fail(MOLT_OUT_OF_COMMANDS); }
+
 void Commands::spawn_scene(std::string_view path) const noexcept { write_path(MOLT_SPAWN_SCENE, path); }
 void Commands::load_scene(std::string_view path) const noexcept { write_path(MOLT_LOAD_SCENE, path); }
 

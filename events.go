@@ -33,6 +33,14 @@ type Build struct {
 	Duration    time.Duration
 	Diagnostics []Diagnostic // errors first
 	Output      string       // as the compiler printed it
+	Compiled    []CompiledFile
+}
+
+// CompiledFile is a C++ file that a build had to compile.
+type CompiledFile struct {
+	File    string
+	Patched bool   // only the functions that the edit reached were compiled
+	Reason  string // what made it necessary
 }
 
 // Diagnostic is one error or warning of a build.
@@ -59,6 +67,14 @@ func (d Diagnostic) String() string {
 type BuildError struct {
 	Diagnostics []Diagnostic // of each module that failed
 	Output      string       // as the compiler printed it
+	Compiled    []CompiledFile
+}
+
+// Compiled is a C++ file that a build had to compile.
+type Compiled struct {
+	File    string
+	Patched bool   // only the functions that the edit reached were compiled
+	Reason  string // what made it necessary
 }
 
 // Error lists the errors, one on a line.
@@ -139,6 +155,9 @@ func (r *reporter) hear(internal event.Event) {
 		build := &Build{Module: e.Module, OK: e.OK, Duration: milliseconds(e.Ms), Output: e.Output}
 		for _, d := range e.Diagnostics {
 			build.Diagnostics = append(build.Diagnostics, Diagnostic(d))
+		}
+		for _, c := range e.Compiled {
+			build.Compiled = append(build.Compiled, CompiledFile(c))
 		}
 		r.noteBuild(build)
 		public = build

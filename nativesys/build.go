@@ -3,11 +3,13 @@ package nativesys
 import (
 	"context"
 	"errors"
+	"os"
 
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/nativesys/internal/build"
+	"github.com/molt-engine/molt/nativesys/internal/runner"
 )
 
 // Libraries brings a project's libraries up to date. The error may hold language.ErrBuild, an *event.Rejected, or both.
@@ -18,11 +20,21 @@ func (s *Source) Libraries(ctx context.Context, p *project.Project) ([]build.Lib
 	}
 	// On a machine's first run the runtime must be compiled too, which need not wait for the modules.
 	s.early.Do(func() { s.work.Go(func() { _, _ = s.compileRuntime(s.life) }) })
-	libraries, err := builder.Build(ctx, p, build.Options{Editor: s.options.Editor, Ship: s.options.Ship}, s.options.Emit)
+	options := build.Options{Editor: s.options.Editor, Ship: s.options.Ship, Saves: s.options.Saves, Debugged: s.isDebugged()}
+	libraries, err := builder.Build(ctx, p, options, s.options.Emit)
 	if errors.Is(err, build.ErrFailed) {
 		err = errors.Join(language.ErrBuild, rejectionIn(err))
 	}
 	return libraries, err
+}
+
+// isDebugged reports whether a debugger is attached to the engine, or has been to one of its runners. Each reload ends
+// the runner, so whoever has attached once is likely to attach to the next.
+func (s *Source) isDebugged() bool {
+	if r := s.newest.Load(); r != nil && r.Traced() {
+		s.debugged.Store(true)
+	}
+	return s.debugged.Load() || runner.Traced(os.Getpid())
 }
 
 func rejectionIn(err error) error {

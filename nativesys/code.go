@@ -5,12 +5,12 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"os"
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/schedule"
@@ -31,7 +31,7 @@ type code struct {
 	libraries []build.Library
 	paths     []string // as loaded
 	runtime   string
-	copies    string // the folder of in-process copies
+	copies    *files.Folder // the folder of in-process copies
 	schedule  atomic.Pointer[schedule.Schedule]
 	plan      plan.Plan
 	reacting  []bool   // by step
@@ -131,6 +131,7 @@ func (c *code) Prefault(blocks []arena.Block) {
 }
 
 func (c *code) Begin(s *language.Session) error {
+	c.source.newest.Store(c.runner)
 	c.schedule.Store(s.Program.Schedule)
 	c.reacting, c.told = make([]bool, len(s.Program.Steps)), make([]uint64, len(s.Program.Steps))
 	for i, step := range s.Program.Steps {
@@ -214,7 +215,7 @@ func (c *code) close() {
 	if c.runner != nil {
 		c.runner.Close()
 	}
-	if c.copies != "" {
-		_ = os.RemoveAll(c.copies)
+	if c.copies != nil {
+		_ = c.copies.Remove(".") // what stays goes with the builder's folder
 	}
 }

@@ -9,11 +9,13 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/nativesys/internal/build"
 	"github.com/molt-engine/molt/nativesys/internal/runner"
@@ -40,6 +42,10 @@ type Source struct {
 	runtime atomic.Pointer[string] // its path, once there is one
 	early   sync.Once
 	work    sync.WaitGroup // code that is still stopping, and the first build of the runtime
+
+	newest   atomic.Pointer[runner.Runner] // to have begun
+	debugged atomic.Bool
+	copies   atomic.Int64 // folders of in-process copies so far
 
 	lock    sync.Mutex
 	builder *build.Builder        // made on first use, so that a project with no C++ gets no build folder
@@ -81,7 +87,10 @@ func (s *Source) Runtime(ctx context.Context) (string, error) {
 
 func (s *Source) compileRuntime(ctx context.Context) (string, error) {
 	if path := s.runtime.Load(); path != nil {
-		return *path, nil
+		// The cache may be deleted at any time.
+		if _, err := os.Stat(*path); err == nil || s.options.Runtime != "" {
+			return *path, nil
+		}
 	}
 	builder, err := s.build()
 	if err != nil {
@@ -136,25 +145,24 @@ func (s *Source) warm() {
 
 // privateCopies returns libraries under new names, since a process gives one name one set of statics, and may never
 // let go of it.
-func (s *Source) privateCopies(paths []string) (dir string, copies []string, err error) {
+func (s *Source) privateCopies(paths []string) (*files.Folder, []string, error) {
 	builder, err := s.build()
 	if err != nil {
-		return "", nil, err
+		return nil, nil, err
 	}
-	if dir, err = os.MkdirTemp(builder.Dir(), copiesPrefix); err != nil {
-		return "", nil, err
-	}
+	dir := builder.Dir().Sub(copiesPrefix + strconv.FormatInt(s.copies.Add(1), 10))
+	var copies []string
 	for _, path := range paths {
-		contents, err := os.ReadFile(path)
+		contents, err := files.Read(path, files.NoLimit)
+		if err == nil {
+			err = dir.Write(filepath.Base(path), contents, 0o777)
+		}
 		if err != nil {
-			return dir, nil, err
+			return &dir, nil, err
 		}
-		copies = append(copies, filepath.Join(dir, filepath.Base(path)))
-		if err := os.WriteFile(copies[len(copies)-1], contents, 0o700); err != nil {
-			return dir, nil, err
-		}
+		copies = append(copies, dir.Path(filepath.Base(path)))
 	}
-	return dir, copies, nil
+	return &dir, copies, nil
 }
 
 // Close implements language.Source.

@@ -18,7 +18,7 @@ func (s *Source) Resident() (libraries, bytes int) {
 		return 0, 0
 	}
 	maps, _ := os.ReadFile("/proc/self/maps")
-	own := filepath.Join(filepath.Base(builder.Dir()), copiesPrefix)
+	own := filepath.Join(filepath.Base(builder.Dir().Path()), copiesPrefix)
 	files := map[string]bool{}
 	for line := range strings.Lines(string(maps)) {
 		_, file, found := strings.Cut(line, own)

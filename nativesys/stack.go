@@ -71,6 +71,9 @@ func (r *resolver) frames(addresses []uint64) []frame {
 			found = []symbols.Frame{{Function: "?"}}
 		}
 		for _, f := range found {
+			if module >= 0 && table != nil {
+				f.Line = r.code.libraries[module].Line(table.Unit(relative), f.File, f.Line)
+			}
 			frames = append(frames, frame{f, name, module})
 		}
 	}

@@ -84,7 +84,7 @@ func newEngine(options Options) (*Engine, error) {
 	e.safe = safepoint.New(e.world, !options.InProcess || options.History || options.Viewed, e.sim.Settle)
 	e.timeline = timeline.New(e.world, options.History, p.Limits.History)
 	e.sources = languages.Open(language.Options{
-		Dir: p.Dir, Editor: options.Editor, Runtime: options.Runtime, Embedded: options.Embedded,
+		Dir: p.Dir, Editor: options.Editor, Saves: options.Watch || options.Live, Runtime: options.Runtime, Embedded: options.Embedded,
 		InProcess: options.InProcess, Runner: options.Runner, Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)),
 		HangTimeout: options.HangTimeout, Emit: e.events.emit, Fatal: e.exitAfter,
 	})

@@ -24,7 +24,16 @@ type Build struct {
 	OK          bool         `json:"ok"`
 	Ms          float64      `json:"ms"`
 	Diagnostics []Diagnostic `json:"diagnostics"` // errors first; never nil
-	Output      string       `json:"-"`           // as the compiler printed it
+	Compiled    []Compiled   `json:"compiled,omitempty"`
+	Output      string       `json:"-"` // as the compiler printed it
+	First       bool         `json:"-"` // of this module, in this run
+}
+
+// Compiled is a file that a build had to compile.
+type Compiled struct {
+	File    string `json:"file"`
+	Patched bool   `json:"patched"` // only the functions that the edit reached were compiled
+	Reason  string `json:"reason"`
 }
 
 // Progress tells a person that a build is under way. It is not printed as JSON.

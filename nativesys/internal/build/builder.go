@@ -1,5 +1,8 @@
 // Package build turns a project's modules into libraries that are ready to load.
 //
+// job.go builds one module, update.go says how each changed file is brought up to date, and background.go what is done
+// between saves to make that quick.
+//
 // Work is kept at three levels. The user's cache holds what all projects share: the SDK, precompiled headers and the
 // runtime. A project's .molt/objects holds object files by content. Each Builder has a private folder with links to
 // the objects that it uses and the libraries that it makes, so nothing that another engine does can reach them.
@@ -19,6 +22,7 @@ import (
 	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
 )
 
@@ -30,7 +34,11 @@ var errClosed = errors.New("the builder is closed")
 // Options chooses the kind of build.
 type Options struct {
 	Editor bool // include editor-only modules
-	Ship   bool // optimised, for any processor of this architecture
+	Ship   bool // optimised, for any processor of this architecture, and with no path of this machine
+	// Saves says that more builds are likely, so it pays to prepare for them.
+	Saves bool
+	// Debugged asks for whole objects, whose debug information is that of the files as they are.
+	Debugged bool
 }
 
 // Library is a module that is ready to load.
@@ -39,6 +47,7 @@ type Library struct {
 	Path       string // a private file that is never reused or overwritten
 	Digest     string // the same for the same inputs
 	EditorOnly bool
+	*Details
 }
 
 // Builder builds one project for one engine. It is safe for concurrent use; builds take turns.
@@ -58,7 +67,12 @@ type Builder struct {
 
 	building sync.Mutex
 	modules  map[string]*module
-	headers  precompiler
+	chores   chores
+
+	background backgroundTools
+	preludes   knownPreludes
+	outsides   sync.Map // from a cache entry to its *sharedOutside
+	words      outsideWords
 
 	tidying sync.Mutex
 
@@ -86,13 +100,14 @@ func New(dir string) (*Builder, error) {
 		modules: map[string]*module{},
 		current: map[string]Library{},
 		held:    map[string]bool{},
+		chores:  chores{precompiling: map[files.Folder]bool{}, save: func() {}},
 	}
 	b.life, b.end = context.WithCancel(context.Background())
 	return b, nil
 }
 
 // Dir returns the Builder's private folder, which Close deletes.
-func (b *Builder) Dir() string { return b.space.private }
+func (b *Builder) Dir() files.Folder { return b.space.private }
 
 // Close stops any build and deletes the private folder, with its libraries.
 func (b *Builder) Close() error {
@@ -130,9 +145,15 @@ func (b *Builder) Build(
 		return nil, err
 	}
 	defer leave()
+	b.background.suspend(1)
+	defer b.active.Go(func() {
+		pause(b.life, settle)
+		b.background.suspend(-1)
+	})
 	b.building.Lock()
 	defer b.building.Unlock()
-	if err := b.space.prepare(); err != nil {
+	b.chores.save()
+	if err := b.space.restore(ctx); err != nil {
 		return nil, fmt.Errorf("cannot make the build folder: %w", err)
 	}
 
@@ -184,7 +205,7 @@ func (b *Builder) Release(lib Library) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.held[lib.Path] && b.current[lib.Module].Path != lib.Path {
-		discard(lib.Path)
+		b.discard(lib.Path)
 	}
 	delete(b.held, lib.Path)
 }
@@ -201,16 +222,17 @@ func (b *Builder) replace(lib Library) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if old, ok := b.current[lib.Module]; ok && !b.held[old.Path] {
-		b.active.Go(func() { discard(old.Path) })
+		b.active.Go(func() { b.discard(old.Path) })
 	}
-	if b.current[lib.Module] = lib; lib.Path == "" {
+	b.current[lib.Module] = lib
+	if lib.Path == "" {
 		delete(b.current, lib.Module)
 	}
 }
 
 // fresh returns a path in the private folder that has never been used.
 func (b *Builder) fresh(name, extension string) string {
-	return filepath.Join(b.space.private, fmt.Sprintf("%s.%d%s", name, b.serial.Add(1), extension))
+	return b.space.private.Path(fmt.Sprintf("%s.%d%s", name, b.serial.Add(1), extension))
 }
 
 // tidy starts the work that a save should not wait for.
@@ -220,13 +242,17 @@ func (b *Builder) tidy(p *project.Project, o Options, jobs []*job) {
 		m := b.modules[name]
 		i := slices.IndexFunc(p.Modules, func(other project.Module) bool { return other.Name == name })
 		if i >= 0 {
-			m.keepOnly(p.Modules[i].Sources)
-			inUse += len(m.objects)
+			b.keepOnly(m, p.Modules[i].Sources)
+			inUse += len(m.files)
 			continue
 		}
-		m.keepOnly(nil)
+		b.keepOnly(m, nil)
 		b.replace(Library{Module: name})
 		delete(b.modules, name)
+	}
+	b.forgetOutsides()
+	if o.Saves {
+		b.startChores()
 	}
 	if !slices.ContainsFunc(jobs, func(j *job) bool { return j.worked && j.tools != nil }) {
 		return
@@ -245,7 +271,15 @@ func (b *Builder) tidy(p *project.Project, o Options, jobs []*job) {
 		b.space.pruneObjects(inUse)
 		b.cache.pruneIfGrown()
 	})
-	b.precompileLater(jobs)
+}
+
+func (b *Builder) keepOnly(m *module, sources []string) {
+	for source, f := range m.files {
+		if !slices.Contains(sources, source) {
+			b.setProduct(f, nil)
+			delete(m.files, source)
+		}
+	}
 }
 
 func exists(path string) bool {
@@ -253,9 +287,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// discard deletes a file of the Builder's own. One that stays is cleared with its folder.
-func discard(path string) { _ = os.RemoveAll(path) }
+// discard deletes a file that fresh named.
+func (b *Builder) discard(path string) { discard(b.space.private, filepath.Base(path)) }
 
 func within(folder, path string) bool {
-	return strings.HasPrefix(path, folder+string(filepath.Separator))
+	return len(path) > len(folder) && path[len(folder)] == filepath.Separator && strings.HasPrefix(path, folder)
 }

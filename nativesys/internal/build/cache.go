@@ -2,35 +2,38 @@ package build
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
 	cacheBytes = 2 << 30
 	cacheAge   = 30 * 24 * time.Hour
+	doneFile   = "done"
 )
 
 // cache is a folder of entries that projects and processes share. An entry is a folder, named for its kind and the
 // digest of its inputs, which is complete once it has a file named done. Its users hold a lock on it in common, which
 // keeps it from being pruned.
 type cache struct {
-	dir   string
+	files.Folder
 	grown atomic.Bool
 
 	mu   sync.Mutex
-	held map[string]*os.File
+	held map[files.Folder]*files.Lock
 }
 
-func newCache(dir string) *cache { return &cache{dir: dir, held: map[string]*os.File{}} }
+func newCache(folder files.Folder) *cache {
+	return &cache{Folder: folder, held: map[files.Folder]*files.Lock{}}
+}
 
-// userCache returns nil if there is no cache folder that can be written.
+// userCache returns nil if there is no cache folder that can be written, and have code run from it.
 func userCache() *cache {
 	dir := os.Getenv("MOLT_CACHE")
 	if dir == "" {
@@ -41,115 +44,127 @@ func userCache() *cache {
 		dir = filepath.Join(base, "molt")
 	}
 	dir, err := filepath.Abs(dir)
-	if err != nil || os.MkdirAll(dir, 0o777) != nil || !writable(dir) {
+	if err != nil || files.Own(dir).Make() != nil || !usable(dir) {
 		return nil
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return nil
-	}
-	return newCache(dir)
-}
-
-func (c *cache) entry(kind, key string) string { return filepath.Join(c.dir, kind+"-"+key) }
-
-func doneFile(entry string) string { return filepath.Join(entry, "done") }
-
-// find returns a complete entry, or "".
-func (c *cache) find(kind, key string) string {
-	entry := c.entry(kind, key)
-	if exists(doneFile(entry)) && c.hold(entry) == nil && exists(doneFile(entry)) {
-		return entry
-	}
-	return ""
-}
-
-// get returns an entry. If it is not complete, one caller among all processes fills it while the others wait.
-func (c *cache) get(ctx context.Context, kind, key string, fill func(entry string) error) (string, error) {
-	if entry := c.find(kind, key); entry != "" {
-		return entry, nil
-	}
-	entry := c.entry(kind, key)
-	if err := c.hold(entry); err != nil {
-		return "", err
-	}
-	turn := filepath.Join(entry, "turn")
-	if err := os.MkdirAll(turn, 0o777); err != nil {
-		return "", err
-	}
-	guard, err := lock(ctx, turn, exclusive)
+	dir, err = filepath.EvalSymlinks(dir)
 	if err != nil {
-		return "", err
+		return nil
 	}
-	defer guard.Close()
-	if exists(doneFile(entry)) {
+	return newCache(files.Own(dir))
+}
+
+func (c *cache) entry(kind, key string) files.Folder { return c.Sub(kind + "-" + key) }
+
+func isDone(entry files.Folder) bool { return exists(entry.Path(doneFile)) }
+
+// find reports whether an entry is complete, and if so holds it.
+func (c *cache) find(entry files.Folder) bool {
+	return isDone(entry) && c.hold(entry) == nil && isDone(entry)
+}
+
+// get holds an entry. If it is not complete, one caller among all processes fills it while the others wait.
+func (c *cache) get(ctx context.Context, kind, key string, fill func(entry files.Folder) error) (files.Folder, error) {
+	entry := c.entry(kind, key)
+	if c.find(entry) {
 		return entry, nil
+	}
+	if err := c.hold(entry); err != nil {
+		return entry, err
+	}
+	return entry, c.complete(ctx, entry, fill)
+}
+
+// leave is get for a large entry that its users can do without. It is not held afterwards, so the cache keeps its bound
+// however many there are.
+func (c *cache) leave(ctx context.Context, entry files.Folder, fill func(entry files.Folder) error) error {
+	lock, err := entry.Lock(ctx, files.Shared)
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	touch(entry, ".")
+	return c.complete(ctx, entry, fill)
+}
+
+func (c *cache) complete(ctx context.Context, entry files.Folder, fill func(entry files.Folder) error) error {
+	turn, err := entry.Sub("turn").Lock(ctx, files.Exclusive)
+	if err != nil {
+		return err
+	}
+	defer turn.Release()
+	if isDone(entry) {
+		return nil
 	}
 	if err := fill(entry); err != nil {
-		return "", err
+		return err
 	}
 	c.grown.Store(true)
-	return entry, os.WriteFile(doneFile(entry), nil, 0o666)
+	return entry.Write(doneFile, nil, 0o666)
 }
 
 // hold makes the entry's folder if need be, and locks it until close.
-func (c *cache) hold(entry string) error {
+func (c *cache) hold(entry files.Folder) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for {
-		if f := c.held[entry]; f != nil {
-			locked, err := f.Stat()
-			if err != nil {
-				return err
-			}
-			if present, err := os.Stat(entry); err == nil && os.SameFile(locked, present) {
-				return nil
-			}
-			f.Close()
-			delete(c.held, entry)
-		}
-		if err := os.MkdirAll(entry, 0o777); err != nil {
-			return err
-		}
-		f, err := lock(context.Background(), entry, inCommon)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		c.held[entry] = f
-		touch(entry)
+	if c.held[entry].Held() {
+		return nil
 	}
+	c.held[entry].Release()
+	lock, err := entry.Lock(context.Background(), files.Shared)
+	c.held[entry] = lock
+	touch(entry, ".")
+	return err
 }
 
 // invalidate has an entry filled again when it is next asked for.
-func (c *cache) invalidate(entry string) { discard(doneFile(entry)) }
+func (c *cache) invalidate(entry files.Folder) { discard(entry, doneFile) }
 
 func (c *cache) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, f := range c.held {
-		f.Close()
+	for _, lock := range c.held {
+		lock.Release()
 	}
 	clear(c.held)
 }
 
 // entryName guards whatever else is in a folder that MOLT_CACHE names.
-var entryName = regexp.MustCompile(`^(sdk|support|runtime|header|compiler|project)-[0-9a-f]{32}$`)
+var entryName = regexp.MustCompile(`^(sdk|support|runtime|header|outside|compiler|project)-[0-9a-f]{32}$`)
 
-// pruneIfGrown deletes the entries that are long unused, and the least recently used beyond the cache's size.
 func (c *cache) pruneIfGrown() {
-	if !c.grown.Swap(false) {
-		return
+	if c.grown.Swap(false) {
+		c.prune(cacheBytes)
 	}
+}
+
+// prune deletes the entries that are long unused, and the least recently used beyond a size.
+func (c *cache) prune(size int64) {
 	var total int64
-	for _, info := range newestFirst(c.dir) {
+	var spare []files.Folder // oldest last
+	for _, info := range newestFirst(c.Folder) {
 		if !entryName.MatchString(info.Name()) {
 			continue
 		}
-		entry := filepath.Join(c.dir, info.Name())
-		for _, file := range newestFirst(entry) {
-			total += file.Size()
+		entry := c.Sub(info.Name())
+		if time.Since(info.ModTime()) > cacheAge {
+			entry.RemoveUnlocked(doneFile)
 		}
-		if total > cacheBytes || time.Since(info.ModTime()) > cacheAge {
-			removeUnlocked(entry, doneFile(entry))
-		}
+		total, spare = total+sizeOf(entry), append(spare, entry)
 	}
+	for i := len(spare) - 1; i >= 0 && total > size; i-- {
+		total -= sizeOf(spare[i])
+		spare[i].RemoveUnlocked(doneFile)
+		total += sizeOf(spare[i])
+	}
+}
+
+func sizeOf(folder files.Folder) (size int64) {
+	for _, info := range folder.List("*") {
+		if info.IsDir() {
+			size += sizeOf(folder.Sub(info.Name()))
+		}
+		size += info.Size()
+	}
+	return size
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
@@ -30,13 +32,12 @@ func (j *job) compileCommands() []compileCommand {
 	for len(command) > 1 && !strings.HasPrefix(command[1], "-") {
 		command = command[1:]
 	}
-	command = slices.Concat(command, forEditors(j.flags), j.includeFlags(), []string{"-c"})
 	var commands []compileCommand
 	for _, source := range j.Sources {
 		commands = append(commands, compileCommand{
 			Directory: j.project.Dir,
 			File:      source,
-			Arguments: slices.Concat(command, []string{source}),
+			Arguments: slices.Concat(command, forEditors(j.flagsFor(source)), []string{"-c", source}),
 			Output:    ownOutput + filepath.Base(source) + ".o",
 		})
 	}
@@ -45,21 +46,22 @@ func (j *job) compileCommands() []compileCommand {
 
 // writeCompileCommands writes to the project's folder, or to the build folder if the user has a file of their own.
 // A build does not depend on it, so it fails in silence.
-func writeCompileCommands(dir, buildFolder string, commands []compileCommand) {
+func writeCompileCommands(dir string, buildFolder files.Folder, commands []compileCommand) {
 	text, err := json.MarshalIndent(commands, "", "  ")
 	if err != nil {
 		return
 	}
-	path := filepath.Join(dir, commandsFile)
-	old, _ := os.ReadFile(path)
-	info, err := os.Lstat(path)
-	ours := err == nil && info.Mode().IsRegular() && bytes.Contains(old, []byte(`"output": "`+ownOutput))
+	folder := files.Own(dir)
+	old, _ := folder.Read(commandsFile)
+	_, err = os.Lstat(folder.Path(commandsFile))
 	// One in the project's folder would hide one in build/ from clangd.
+	ours := bytes.Contains(old, []byte(`"output": "`+ownOutput))
 	if !ours && (err == nil || exists(filepath.Join(dir, "build", commandsFile))) {
-		path = filepath.Join(buildFolder, commandsFile)
-		old, _ = os.ReadFile(path)
+		folder = buildFolder
+		old, _ = folder.Read(commandsFile)
 	}
-	if text = append(text, '\n'); !bytes.Equal(old, text) {
-		_ = writeWhole(path, text)
+	text = append(text, '\n')
+	if !bytes.Equal(old, text) {
+		_ = folder.Write(commandsFile, text, 0o666)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/testing/need"
 	"github.com/molt-engine/molt/nativesys/internal/sdk"
 )
 
@@ -55,6 +56,7 @@ func TestUnusableCompilerIsExplained(t *testing.T) {
 	for compiler, cause := range map[string]string{
 		"no-such-compiler -O2": "no-such-compiler, which was not found",
 		f.path(".old"):         "too old for C++20",
+		"gcc":                  "Set CXX to g++",
 		"true":                 "neither g++ nor clang++",
 	} {
 		t.Setenv("CXX", compiler)
@@ -139,9 +141,10 @@ func TestPrebuiltLibraryLosesItsUniqueSymbols(t *testing.T) {
 }
 
 func TestCMakeBuildsALibraryFromTheWrittenSDK(t *testing.T) {
-	if locate("cmake") == "" || testing.Short() {
-		t.Skip("needs cmake, and a long run")
+	if testing.Short() {
+		t.Skip("needs a long run")
 	}
+	need.Program(t, "cmake")
 	f := &fixture{TB: t, dir: t.TempDir()}
 	f.write("module.cpp", emptyModule+says("a", `"by cmake"`), "molt.toml", "[[module]]\nlibrary = 'build/libai.so'",
 		"CMakeLists.txt", "cmake_minimum_required(VERSION 3.17)\nproject(ai CXX)\n"+

@@ -3,12 +3,14 @@ package build
 import (
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 func digest(parts ...string) string {
@@ -43,6 +45,8 @@ type fileState struct {
 type fileCache struct {
 	mu    sync.Mutex
 	known map[string]fileState
+
+	scanned sync.Map // path to *directives
 }
 
 func (c *fileCache) state(path string) fileState {
@@ -62,11 +66,15 @@ func (c *fileCache) state(path string) fileState {
 }
 
 func hashFile(path string) string {
-	f, err := os.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return ""
 	}
 	defer f.Close()
+	return hashOf(f)
+}
+
+func hashOf(f io.Reader) string {
 	hash := xxh3.New()
 	if _, err := io.Copy(hash, f); err != nil {
 		return ""
@@ -79,6 +87,7 @@ type view struct {
 	files      *fileCache
 	states     sync.Map // path to fileState
 	identities sync.Map // path to string
+	present    sync.Map // path to bool
 }
 
 func (c *fileCache) view() *view { return &view{files: c} }
@@ -106,6 +115,28 @@ func (v *view) identity(path string) string {
 		id, _ = v.identities.LoadOrStore(path, identity(path))
 	}
 	return id.(string)
+}
+
+func (v *view) exists(path string) bool {
+	found, ok := v.present.Load(path)
+	if !ok {
+		found, _ = v.present.LoadOrStore(path, exists(path))
+	}
+	return found.(bool)
+}
+
+// firstMissing returns the first folder or file on the way to a name that does not exist, or "" if all do.
+func (v *view) firstMissing(folder, name string) string {
+	if !filepath.IsLocal(name) {
+		folder, name = absolute(folder, name), ""
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		folder = filepath.Join(folder, part)
+		if !v.exists(folder) {
+			return folder
+		}
+	}
+	return ""
 }
 
 // identity tells one version of an installed file from the next.

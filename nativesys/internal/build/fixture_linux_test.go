@@ -8,12 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/testing/need"
 )
 
 const emptyModule = "#include <molt/molt.hpp>\nMOLT_MODULE(m) { (void)m; }\n"
@@ -33,12 +34,12 @@ type fixture struct {
 }
 
 // newFixture takes pairs of a file's name and its text. It adds module.cpp, which they may replace.
-func newFixture(t testing.TB, files ...string) *fixture {
+func newFixture(t testing.TB, pairs ...string) *fixture {
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	f := &fixture{TB: t, dir: filepath.Join(base, "Ann's Spél (v2) #1, $x")}
 	f.must(err)
 	f.write("module.cpp", emptyModule)
-	f.write(files...)
+	f.write(pairs...)
 	f.open()
 	return f
 }
@@ -59,8 +60,8 @@ func (f *fixture) must(err error) {
 
 func (f *fixture) path(name string) string { return filepath.Join(f.dir, name) }
 
-func (f *fixture) write(files ...string) {
-	for pair := range slices.Chunk(files, 2) {
+func (f *fixture) write(pairs ...string) {
+	for pair := range slices.Chunk(pairs, 2) {
 		f.must(os.MkdirAll(filepath.Dir(f.path(pair[0])), 0o777))
 		f.must(os.WriteFile(f.path(pair[0]), []byte(pair[1]), 0o777))
 	}
@@ -143,31 +144,21 @@ for argument; do case $argument in *.cpp) basename "$argument" >> .compiled ;; e
 if mv .after .running 2> /dev/null; then . ./.running; fi
 `
 	// The launcher is part of every cache key, so it stays the same from test to test and run to run.
-	entry, err := f.cache.get(f.Context(), "compiler", digest(script), func(entry string) error {
-		return os.WriteFile(filepath.Join(entry, "spy"), []byte(script), 0o777)
+	entry, err := f.cache.get(f.Context(), "compiler", digest(script), func(entry files.Folder) error {
+		return entry.Write("spy", []byte(script), 0o777)
 	})
 	f.must(err)
-	f.Setenv("CXX", "'"+filepath.Join(entry, "spy")+"' g++")
+	f.Setenv("CXX", "'"+entry.Path("spy")+"' g++")
 	return func() string {
 		text, _ := os.ReadFile(f.path(".compiled"))
-		discard(f.path(".compiled"))
+		discard(files.Own(f.dir), ".compiled")
 		return strings.Join(slices.Sorted(strings.FieldsSeq(string(text))), " ")
 	}
 }
 
 func withEachCompiler(t *testing.T, test func(t *testing.T)) {
-	names := []string{"clang++"}
-	for version := 16; version < 40; version++ {
-		names = append(names, "clang++-"+strconv.Itoa(version))
-	}
-	for kind, names := range map[string][]string{gcc: {"g++"}, clang: names} {
-		t.Run(kind, func(t *testing.T) {
-			i := slices.IndexFunc(names, func(name string) bool { return locate(name) != "" })
-			if i < 0 || kind == clang && testing.Short() {
-				t.Skip("not installed, or left out of a short run")
-			}
-			t.Setenv("CXX", names[i])
-			test(t)
-		})
-	}
+	need.EachCompiler(t, func(t *testing.T, compiler string) {
+		t.Setenv("CXX", compiler)
+		test(t)
+	})
 }

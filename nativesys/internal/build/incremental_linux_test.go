@@ -5,11 +5,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 func TestOnlyTheAffectedFilesAreCompiled(t *testing.T) {
@@ -29,7 +30,7 @@ func TestOnlyTheAffectedFilesAreCompiled(t *testing.T) {
 	f.dependsOn("my types.h")
 	f.dependsOn("../outside/b.h")
 
-	touch(f.path("a.cpp"))
+	touch(files.Own(f.dir), "a.cpp")
 	if again := step(""); again != first || len(f.builds) != 0 {
 		t.Errorf("a touch gave %v after %v, and %d events", again, first, len(f.builds))
 	}
@@ -157,6 +158,7 @@ func TestPreludeHoldsOnlyWhatIsSafeToReadEarly(t *testing.T) {
 		"#include \"defines.h\"\n#include <cassert>":                "set",
 		"#include \"config.h\"\n#include <cmath>":                   "",
 		"#include <box2d/box2d.h>\n#include <cmath>":                "",
+		"#include \"plain.h\"\n#include <math.h>":                   "array",
 		"#if 0\n#include <cmath>\n#endif":                           "",
 		"#include <array>\nvoid remove();\n#include <cstdio>":       "array",
 		"// a comment that runs on \\\n#include <set>\nint main();": "",
@@ -168,27 +170,19 @@ func TestPreludeHoldsOnlyWhatIsSafeToReadEarly(t *testing.T) {
 	}
 }
 
-func TestSaveDoesNotWaitForAPrecompiledHeader(t *testing.T) {
+func TestFirstBuildsHeaderChangesNothingAndSurvivesDamage(t *testing.T) {
 	withEachCompiler(t, func(t *testing.T) {
-		f := newFixture(t, "a.cpp", "")
-		f.build()
-		j := &job{round: &round{Builder: f.Builder}, tools: f.tools, sdk: f.cache.entry("sdk", sdkFiles().key)}
-		j.flags = append(f.tools.flags(false, false), "-I"+j.sdkInclude())
-		entry := f.cache.entry("header", j.headerKey(prelude{headers: []string{"cfloat", "climits"}}))
-		f.cache.invalidate(entry)
-
-		f.headers.turn.Lock()
 		const top = "#include <climits>\n#include <cfloat>\n"
-		f.write("a.cpp", top+"int a = INT_MAX;")
+		f := newFixture(t, "a.cpp", top+"int a = INT_MAX;")
 		first := f.build()
-		early := exists(doneFile(entry))
-		f.headers.turn.Unlock()
-		if f.active.Wait(); early || !exists(doneFile(entry)) {
-			t.Fatal("the header must be made, and after the save")
+		j := f.modules[first.Module].last
+		entry := f.cache.entry("header", j.headerKey(prelude{headers: []string{"cfloat", "climits"}}))
+		if !isDone(entry) {
+			t.Fatal("the header was not made")
 		}
 
 		// Text that only the precompiled form lacks shows which of the two a compile reads.
-		header := filepath.Join(entry, preludeFile)
+		header := entry.Path(preludeFile)
 		if f.tools.Compiler == gcc {
 			f.must(os.WriteFile(header, []byte("#error not precompiled"), 0o666))
 			f.write("a.cpp", top+"int b = INT_MAX;")
@@ -196,15 +190,14 @@ func TestSaveDoesNotWaitForAPrecompiledHeader(t *testing.T) {
 		}
 		f.must(os.WriteFile(header, nil, 0o666))
 		f.must(os.WriteFile(f.tools.precompiled(header), []byte("damaged"), 0o666))
-		f.must(os.RemoveAll(f.space.objects()))
+		f.must(os.RemoveAll(f.space.objects().Path()))
 		f.write("a.cpp", top+"int c = INT_MAX;")
 		f.build()
+		f.cache.invalidate(entry)
 		f.write("a.cpp", top+"int a = INT_MAX;")
 		if f.build().Digest != first.Digest || len(f.Inputs()) != 2 {
 			t.Errorf("the digest or the inputs depend on precompiled headers: %q", f.Inputs())
 		}
-		f.must(f.Close())
-		f.cache.invalidate(entry)
 	})
 }
 

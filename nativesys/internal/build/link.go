@@ -7,11 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/google/shlex"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // These stand for the output and the objects in a linkLine.
@@ -48,7 +50,7 @@ func (j *job) libraryFiles() []string {
 // linkCommand is a link through the compiler.
 func (j *job) linkCommand(linker, objects []string, output string) []string {
 	line := slices.Concat(j.tools.Command, linker, []string{"-shared", "-pthread", "-Wl,-z,defs", "-o", output},
-		j.Flags, objects, j.Libs)
+		keepingLines(j.Flags), objects, j.Libs)
 	// The loader has to find shared libraries where the linker did.
 	for _, lib := range j.Libs {
 		if folder, ok := strings.CutPrefix(lib, "-L"); ok {
@@ -110,17 +112,50 @@ func (c *compiler) parseLinkLine(answer string) []string {
 	return nil
 }
 
-func (j *job) link(ctx context.Context, units []*unit, support, archives []string, sum string) error {
-	j.progress(event.Progress{Module: j.Name, Doing: "linking"})
-	var objects []string
-	sources := map[string]string{}
-	for _, u := range units {
-		objects = append(objects, u.object.path)
-		sources[u.object.path] = u.source
-	}
-	objects = append(objects, support...)
+var errPatches = errors.New("it did not link with a patch")
 
-	started, path := time.Now(), j.fresh("lib"+j.Name, ".so")
+func (j *job) link(ctx context.Context, units []*unit, support, archives []string) error {
+	objects, sources := linkOrder(units)
+	var paths []string
+	for _, c := range objects {
+		paths = append(paths, c.path)
+	}
+	noted, err := j.notesFor(ctx, units)
+	if err != nil {
+		return err
+	}
+	paths = slices.Concat(paths, noted, support)
+	inputs := digest(append(slices.Clone(paths), j.digest(nil, archives))...)
+
+	lib := Library{Module: j.Name, Path: j.fresh("lib"+j.Name, ".so"), Digest: j.digest(units, archives)}
+	var examining sync.WaitGroup
+	examining.Go(func() { lib.Details = j.examine(units, objects) })
+	if inputs != j.state.linked || j.options.Ship || j.copyNewest(j.Name, lib.Path) != nil {
+		err = j.runLinker(ctx, paths, sources, archives, lib.Path, len(objects) > len(units))
+	}
+	examining.Wait()
+	if err == nil && j.options.Ship {
+		err = j.appendDetails(lib)
+	}
+	if err != nil {
+		j.discard(lib.Path)
+		return err
+	}
+	j.state.unreported, j.state.linked = true, inputs
+	j.replace(lib)
+	return nil
+}
+
+// copyNewest gives a module's newest library a second name, for an edit that has changed no object.
+func (b *Builder) copyNewest(module, path string) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.space.private.Share(filepath.Base(b.current[module].Path), b.space.private, filepath.Base(path))
+}
+
+func (j *job) runLinker(ctx context.Context, objects []string, sources map[string]string, archives []string, path string, patched bool) error {
+	j.progress(event.Progress{Module: j.Name, Doing: "linking"})
+	started := time.Now()
 	output, err := j.execute(ctx, j.project.Dir, j.fastLinkCommand(ctx, objects, path))
 	if err != nil && ctx.Err() == nil {
 		// The compiler's own linker gives the line of an undefined symbol, and takes input that faster ones refuse.
@@ -128,29 +163,44 @@ func (j *job) link(ctx context.Context, units []*unit, support, archives []strin
 	}
 	switch {
 	case ctx.Err() != nil:
-		err = ctx.Err()
+		return ctx.Err()
 	case slices.ContainsFunc(archives, func(file string) bool { return !j.view.steadySince(file, started) }):
-		err = errChanged
+		return errChanged
+	case err != nil && patched:
+		return errPatches
 	case err != nil:
-		j.output = append(j.output, output)
 		found := parseLinker(output, sources, j.isUsers)
+		j.output = append(j.output, output+j.adviseOnC(found))
 		j.diagnostics = append(j.diagnostics, withCause(found, "", "the linker", output, err)...)
-		err = ErrFailed
-	default:
-		j.output = append(j.output, output)
-		err = j.checkLinked(path)
+		return ErrFailed
 	}
-	if err != nil {
-		discard(path)
-		return err
+	j.output = append(j.output, output)
+	return j.checkLinked(path)
+}
+
+// adviseOnC adds to each undefined symbol that the project has C files which no module compiles, and returns that advice.
+func (j *job) adviseOnC(found []event.Diagnostic) (note string) {
+	if len(j.project.PassedOver) == 0 {
+		return ""
 	}
-	j.state.unreported = true
-	j.replace(Library{Module: j.Name, Path: path, Digest: sum})
-	return nil
+	name := strings.TrimPrefix(j.project.PassedOver[0], j.project.Dir+"/")
+	advice := name + " was not compiled: a C file is, only where sources in molt.toml names it."
+	for i := range found {
+		if strings.HasPrefix(found[i].Message, "undefined") {
+			found[i].Message += " " + advice
+			note = "note: " + advice + "\n"
+		}
+	}
+	return note
 }
 
 func (j *job) checkLinked(path string) error {
-	err := inspect(path)
+	f, err := files.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	err = inspect(f, stampOf(path).size)
 	switch {
 	case errors.Is(err, errNoModule):
 		j.complain(j.Sources[0], "Module "+j.Name+" has no MOLT_MODULE. One of its files must list its systems, "+

@@ -2,111 +2,134 @@ package build
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
+	"sync"
+
+	"github.com/molt-engine/molt/internal/files"
+	"github.com/molt-engine/molt/nativesys/internal/object"
+	"github.com/molt-engine/molt/nativesys/internal/outline"
 )
 
-// manifest lists the files that an object depends on.
-type manifest struct {
-	Reads  []string // the user's, by content
-	Absent []string // must still not exist
-	System []string // by size and time, and checked only when the object is taken from the store
-}
-
-// object is a compiled file in the private folder.
-type object struct {
-	manifest
+// compiled is an object file in the private folder.
+type compiled struct {
 	path string
-	key  string
+	key  string // of the product that it was made for
+
+	once sync.Once
+	file *object.File
+	err  error
 }
 
+func (c *compiled) read() (*object.File, error) {
+	c.once.Do(func() {
+		if c.file != nil {
+			return
+		}
+		var data []byte
+		data, c.err = files.Read(c.path, files.NoLimit)
+		if c.err == nil {
+			c.file, c.err = object.Read(data)
+		}
+	})
+	return c.file, c.err
+}
+
+// product is what one version of a source file gives its library. It does not change once it is made.
+//
+// Its whole object may be of an earlier version: then either no edit since has affected it, or a patch amends it.
+type product struct {
+	manifest
+	key     string
+	outline *outline.Outline // nil until the file has been surveyed
+
+	whole        *compiled
+	wholeOutline *outline.Outline
+	patch        *patch
+}
+
+// patch is the two objects that are linked in place of a whole one.
+type patch struct {
+	base, code *compiled
+	outline    *outline.Outline
+	unit       string // the name of code, in debug information
+}
+
+// isWhole reports whether the object is that which a clean build would make.
+func (p *product) isWhole() bool { return p.whole.key == p.key }
+
+func (p *product) paths() []string {
+	switch {
+	case p == nil:
+		return nil
+	case p.patch == nil:
+		return []string{p.whole.path}
+	}
+	return []string{p.whole.path, p.patch.base.path, p.patch.code.path}
+}
+
+func (p *product) isThere() bool {
+	return p != nil && !slices.ContainsFunc(p.paths(), func(path string) bool { return !exists(path) })
+}
+
+// objectKey is "" if the manifest no longer holds.
 func (j *job) objectKey(source string, m manifest) string {
-	parts := []string{j.recipe, source}
-	for _, path := range m.Reads {
-		parts = append(parts, path, j.view.get(path).hash)
+	if state := j.view.state(m); state != "" {
+		return digest(j.recipe, source, state)
 	}
-	return digest(parts...)
+	return ""
 }
 
-// manifestPath depends on the source alone, as the rest is not known until the manifest has been read.
-func (j *job) manifestPath(source string) string {
-	return filepath.Join(j.space.objects(), digest(j.recipe, source, j.view.get(source).hash)+".json")
+// manifestName depends on the source alone, as the rest is not known until the manifest has been read.
+func (j *job) manifestName(source string) string {
+	return digest(j.recipe, source, j.view.get(source).hash) + ".json"
 }
 
-func (j *job) storePath(o *object) string {
-	parts := []string{o.key}
-	for _, path := range o.System {
-		parts = append(parts, j.view.identity(path))
+// findProduct returns one for the files as they are now, or nil.
+func (j *job) findProduct(f *sourceFile) *product {
+	if old := f.product; old.isThere() {
+		switch key := j.objectKey(f.path, old.manifest); {
+		case key == old.key && (old.isWhole() || j.shortcuts):
+			return old
+		case key == old.whole.key: // the edits have been undone
+			return &product{manifest: old.manifest, key: key, outline: old.wholeOutline, whole: old.whole, wholeOutline: old.wholeOutline}
+		}
 	}
-	return filepath.Join(j.space.objects(), digest(parts...)+".o")
-}
-
-// findObject returns an object that was compiled from the files as they are now, or nil.
-func (j *job) findObject(source string) *object {
-	if o := j.state.objects[source]; o != nil && o.key == j.objectKey(source, o.manifest) &&
-		!slices.ContainsFunc(o.Absent, exists) && exists(o.path) {
-		return o
-	}
-	o, listing := &object{}, j.manifestPath(source)
-	text, err := os.ReadFile(listing)
-	if err != nil || json.Unmarshal(text, &o.manifest) != nil || slices.ContainsFunc(o.Absent, exists) {
+	store, listing, p := j.space.objects(), j.manifestName(f.path), &product{}
+	text, err := store.Read(listing)
+	if err != nil || json.Unmarshal(text, &p.manifest) != nil {
 		return nil
 	}
-	o.key, o.path = j.objectKey(source, o.manifest), j.fresh(filepath.Base(source), ".o")
-	stored := j.storePath(o)
+	p.key = j.objectKey(f.path, p.manifest)
+	p.whole = &compiled{path: j.fresh(filepath.Base(f.path), ".o"), key: p.key}
 	// A power cut can leave a file with its name and no content.
-	if info, err := os.Stat(stored); err != nil || info.Size() == 0 || share(stored, o.path) != nil {
+	stored := p.key + ".o"
+	if info, err := store.Stat(stored); err != nil || info.Size() == 0 ||
+		store.Share(stored, j.space.private, filepath.Base(p.whole.path)) != nil {
 		return nil
 	}
-	touch(listing)
-	touch(stored)
-	return o
+	touch(store, listing)
+	touch(store, stored)
+	return p
 }
 
-// keepObject gives a new object its key, and puts it in the store. Failing to store it only costs a later compile.
-func (j *job) keepObject(source string, o *object) {
-	o.key = j.objectKey(source, o.manifest)
-	if text, err := json.Marshal(o.manifest); err == nil && share(o.path, j.storePath(o)) == nil {
-		_ = writeWhole(j.manifestPath(source), text)
+// keepObject makes a product of a whole object, and puts that in the store. Failing to only costs a later compile.
+func (j *job) keepObject(source string, m manifest, whole *compiled) *product {
+	whole.key = j.objectKey(source, m)
+	store := j.space.objects()
+	if text, err := json.Marshal(m); err == nil && whole.key != "" {
+		_ = j.space.private.Share(filepath.Base(whole.path), store, whole.key+".o")
+		_ = store.Write(j.manifestName(source), text, 0o666)
 	}
+	return &product{manifest: m, key: whole.key, whole: whole}
 }
 
-// share gives a finished file a second name, or failing that a copy.
-func share(from, to string) error {
-	if os.Link(from, to) == nil {
-		return nil
+// setProduct gives a file its next product, and deletes what only the last one needed.
+func (b *Builder) setProduct(f *sourceFile, next *product) {
+	for _, path := range f.product.paths() {
+		if !slices.Contains(next.paths(), path) {
+			b.active.Go(func() { b.discard(path) })
+		}
 	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return writeWhole(to, data)
-}
-
-// writeWhole replaces a file in one step.
-func writeWhole(path string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".molt-*")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		_ = os.Chmod(f.Name(), 0o644) // some file systems have no modes
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		discard(f.Name())
-	}
-	return err
-}
-
-// touch marks something as recently used, which only guides pruning.
-func touch(path string) {
-	now := time.Now()
-	_ = os.Chtimes(path, now, now)
+	f.product = next
 }

@@ -1,17 +1,18 @@
 package build
 
 import (
+	"bytes"
 	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/nativesys/internal/sdk"
 )
 
@@ -44,51 +45,32 @@ func (j *job) adopt() error {
 		return nil
 	}
 	path := j.fresh(strings.TrimSuffix(filepath.Base(j.Library), ".so"), ".so")
-	err := copyFile(j.Library, path)
+	data, err := files.Read(j.Library, files.NoLimit)
 	if err != nil {
-		err = reject("cannot be copied: " + err.Error())
-	} else if hashFile(path) != state.hash || !j.view.steadySince(j.Library, state.seen) {
-		err = errors.Join(errChanged, reject(errIncomplete.Error()))
-	} else if err = inspect(path); err != nil {
-		err = reject(err.Error())
-	} else if err = weakenUnique(path); err != nil {
-		err = reject("cannot be copied: " + err.Error())
+		return reject("cannot be copied: " + err.Error())
 	}
-	if err != nil {
-		discard(path)
-		return err
+	if hashOf(bytes.NewReader(data)) != state.hash || !j.view.steadySince(j.Library, state.seen) {
+		return errors.Join(errChanged, reject(errIncomplete.Error()))
 	}
-	j.replace(Library{Module: j.Name, Path: path, Digest: state.hash})
+	if err := inspect(bytes.NewReader(data), int64(len(data))); err != nil {
+		return reject(err.Error())
+	}
+	if err := errors.Join(weakenUnique(data), j.space.private.Write(filepath.Base(path), data, 0o777)); err != nil {
+		return reject("cannot be copied: " + err.Error())
+	}
+	j.state.linked = ""
+	j.replace(Library{Module: j.Name, Path: path, Digest: state.hash, Details: readDetails(data)})
 	return nil
 }
 
-func copyFile(from, to string) error {
-	in, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
-}
-
 // inspect checks, without running any of it, that a file is a whole Molt library for this processor and ABI.
-func inspect(path string) (err error) {
+func inspect(f io.ReaderAt, length int64) (err error) {
 	// debug/elf is not hardened against damaged files.
 	defer func() {
 		if recover() != nil {
 			err = errIncomplete
 		}
 	}()
-	f, err := os.Open(path)
-	if err != nil {
-		return fmt.Errorf("cannot be read: %w", err)
-	}
-	defer f.Close()
 	if err := checkHeader(f); err != nil {
 		return err
 	}
@@ -99,7 +81,7 @@ func inspect(path string) (err error) {
 	if library.Type != elf.ET_DYN {
 		return errors.New("is a program or an object file, and not a shared library. Link it with -shared.")
 	}
-	size := uint64(stampOf(path).size)
+	size := uint64(length)
 	beyond := func(offset, length uint64) bool { return offset > size || length > size-offset }
 	if slices.ContainsFunc(library.Progs, func(p *elf.Prog) bool { return beyond(p.Off, p.Filesz) }) ||
 		slices.ContainsFunc(library.Sections, func(s *elf.Section) bool {
@@ -111,7 +93,7 @@ func inspect(path string) (err error) {
 }
 
 // checkHeader reads the first bytes itself, as they tell more than debug/elf's failure to go on would.
-func checkHeader(f *os.File) error {
+func checkHeader(f io.ReaderAt) error {
 	var header [20]byte
 	n, _ := f.ReadAt(header[:], 0)
 	switch start := string(header[:n]); {

@@ -2,26 +2,37 @@ package build
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/molt-engine/molt/internal/files"
+	"github.com/molt-engine/molt/internal/project"
 )
 
-const (
-	preludeFile = "prelude.hpp"
-	mostAhead   = 8 // precompiled headers that one build of a module may ask for in the background
-)
+const preludeFile, contentsFile = "prelude.hpp", "contents.json"
 
-// precompiler tracks a Builder's precompiled headers.
-type precompiler struct {
-	mu     sync.Mutex
-	known  map[string]prelude // have been wanted, and so may exist
-	queued map[string]bool    // by key; one that fails stays, so that it is not tried again
+// precompiled is a file's leading standard headers, for a compile of the file as it is. It needs no survey, so a first
+// build can use it.
+type precompiled struct {
+	entry    files.Folder
+	Manifest manifest
+	State    string // of the manifest's files when it was made. gcc does not check them
+}
 
-	turn sync.Mutex // of background work
+func (h *precompiled) path() string {
+	if h == nil {
+		return ""
+	}
+	return h.entry.Path(preludeFile)
+}
+
+// knownPreludes holds those that have been wanted, and so may have been precompiled.
+type knownPreludes struct {
+	mu  sync.Mutex
+	all map[string]prelude
 }
 
 // headerKey is the same for all projects, unless their flags may name their own files.
@@ -34,142 +45,130 @@ func (j *job) headerKey(p prelude) string {
 }
 
 func hasFlag(flags []string, prefixes ...string) bool {
-	return slices.ContainsFunc(flags, func(flag string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(flag, prefix) })
-	})
+	return slices.ContainsFunc(flags, func(flag string) bool { return hasPrefix(flag, prefixes...) })
 }
 
-// planHeaders finds the preludes of units, and returns for each prelude of a stale one a function that gives the
-// precompiled header to use, or "". A save never waits for one to be made. A first build does, where that pays.
-func (j *job) planHeaders(units, stale []*unit) map[string]func(context.Context) string {
-	scanned := stale
-	if !j.state.seasoned {
-		scanned = slices.Concat(stale, units)
-	}
-	// A forced include comes before the file's own, and could change their meaning.
-	if !hasFlag(j.Flags, "-include", "--include", "-imacros", "@") {
-		for _, u := range scanned {
-			if u.prelude.headers == nil {
-				u.prelude = findPrelude(u.source, j.Include)
-			}
-			listed := slices.ContainsFunc(j.wanted, func(p prelude) bool { return p.String() == u.prelude.String() })
-			if len(u.prelude.headers) > 0 && !listed {
-				j.wanted = append(j.wanted, u.prelude)
-			}
-		}
-	}
-	known := j.headers.learn(j.wanted)
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
 
+func (j *job) preludeOf(source string) prelude {
+	// A forced include comes before the file's own, and could change their meaning.
+	if project.IsC(source) || hasFlag(j.Flags, "-include", "--include", "-imacros", "@") {
+		return prelude{}
+	}
+	return findPrelude(source, j.Include)
+}
+
+// planHeaders returns a function that gives a stale unit the precompiled header to use, or nil. A save never waits for
+// one to be made. A first build does, where that pays.
+func (j *job) planHeaders(stale []*unit) func(context.Context, *unit) *precompiled {
 	users := map[string]int{}
 	for _, u := range stale {
-		users[u.prelude.String()]++
-	}
-	plan := map[string]func(context.Context) string{}
-	for _, u := range stale {
-		p := u.prelude
-		if plan[p.String()] != nil {
-			continue
-		}
-		wait := !j.state.seasoned && len(p.headers) > 0 && (users[p.String()] > 1 || len(users) <= 2)
-		var once sync.Once
-		var header string
-		plan[p.String()] = func(ctx context.Context) string {
-			once.Do(func() {
-				if wait {
-					header, _ = j.precompile(ctx, p) // the compile itself reports whatever is wrong
-				} else {
-					header = j.nearestHeader(p, known)
-				}
-			})
-			return header
+		if !j.state.seasoned {
+			users[j.preludeOf(u.source).String()]++
 		}
 	}
-	return plan
+	return func(ctx context.Context, u *unit) *precompiled {
+		p := j.preludeOf(u.source)
+		known := j.preludes.learn(p)
+		if count := users[p.String()]; len(p.headers) > 0 && count > 0 && (count > 1 || len(users) <= 2) {
+			return j.precompile(ctx, p)
+		}
+		for _, candidate := range known {
+			if !p.covers(candidate) {
+				continue
+			}
+			if header := j.findPrecompiled(candidate); header != nil {
+				return header
+			}
+		}
+		return nil
+	}
 }
 
-// learn notes preludes, and returns all that are known, largest first.
-func (c *precompiler) learn(preludes []prelude) []prelude {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.known == nil {
-		c.known, c.queued = map[string]prelude{sdkHeader: {headers: []string{sdkHeader}}}, map[string]bool{}
+// learn notes a prelude, and returns all that are known, largest first.
+func (k *knownPreludes) learn(p prelude) []prelude {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.all == nil {
+		k.all = map[string]prelude{sdkHeader: {headers: []string{sdkHeader}}}
 	}
-	for _, p := range preludes {
-		c.known[p.String()] = p
+	if len(p.headers) > 0 {
+		k.all[p.String()] = p
 	}
 	var all []prelude
-	for _, p := range c.known {
+	for _, p := range k.all {
 		all = append(all, p)
 	}
 	slices.SortFunc(all, func(a, b prelude) int { return len(b.headers) - len(a.headers) })
 	return all
 }
 
-// nearestHeader returns the existing precompiled header with the most of p and nothing else, or "".
-func (j *job) nearestHeader(p prelude, known []prelude) string {
-	for _, candidate := range known {
-		if !p.covers(candidate) {
-			continue
-		}
-		if entry := j.cache.find("header", j.headerKey(candidate)); entry != "" {
-			return filepath.Join(entry, preludeFile)
-		}
+// findPrecompiled returns one that exists, and whose headers have not changed since it was made.
+func (j *job) findPrecompiled(p prelude) *precompiled {
+	h := &precompiled{entry: j.cache.entry("header", j.headerKey(p))}
+	if !j.cache.find(h.entry) {
+		return nil
 	}
-	return ""
+	text, err := h.entry.Read(contentsFile)
+	if err != nil || json.Unmarshal(text, h) != nil || j.view.state(h.Manifest) != h.State {
+		j.cache.invalidate(h.entry)
+		return nil
+	}
+	return h
 }
 
-func (j *job) precompile(ctx context.Context, p prelude) (string, error) {
-	entry, err := j.cache.get(ctx, "header", j.headerKey(p), func(entry string) error {
+// precompile returns nil if it fails. The compile itself then reports whatever is wrong.
+func (j *job) precompile(ctx context.Context, p prelude) *precompiled {
+	if header := j.findPrecompiled(p); header != nil {
+		return header
+	}
+	_, err := j.cache.get(ctx, "header", j.headerKey(p), func(entry files.Folder) error {
 		var text strings.Builder
 		for _, name := range p.headers {
 			fmt.Fprintf(&text, "#include <%s>\n", name)
 		}
-		header, partial := filepath.Join(entry, preludeFile), filepath.Join(entry, "partial")
-		if err := writeWhole(header, []byte(text.String())); err != nil {
+		if err := entry.Write(preludeFile, []byte(text.String()), 0o666); err != nil {
 			return err
 		}
-		// The compiler of an engine that was killed may still be writing to the old file.
-		discard(partial)
-		defer discard(partial)
-		line := slices.Concat(j.tools.Command, j.flags, j.tools.makePrecompiled(header, partial))
-		if _, err := j.execute(ctx, j.project.Dir, line); err != nil {
+		depfile := j.fresh(preludeFile, ".d")
+		defer j.discard(depfile)
+		arguments := slices.Concat(j.flags, []string{"-MD", "-MT", "object", "-MF", depfile, "-x", "c++-header"})
+		if err := j.makePrecompiled(ctx, entry, preludeFile, arguments); err != nil {
 			return err
 		}
-		return os.Rename(partial, j.tools.precompiled(header))
+		// It is made without this module's include folders, and shared with others.
+		shared := *j
+		shared.search = slices.DeleteFunc(slices.Clone(j.search), func(folder string) bool { return slices.Contains(j.Include, folder) })
+		m := shared.manifestOf(j.readDepfile(depfile))
+		contents, err := json.Marshal(precompiled{Manifest: m, State: j.view.state(m)})
+		if err != nil {
+			return err
+		}
+		return entry.Write(contentsFile, contents, 0o666)
 	})
 	if err != nil {
-		return "", err
+		return nil
 	}
-	return filepath.Join(entry, preludeFile), nil
+	return j.findPrecompiled(p)
 }
 
-// precompileLater makes the headers that jobs wanted and did not have, one at a time and at low priority.
-func (b *Builder) precompileLater(jobs []*job) {
-	c := &b.headers
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, j := range jobs {
-		asked := 0
-		for _, p := range j.wanted {
-			key := j.headerKey(p)
-			if asked == mostAhead || c.queued[key] || b.cache.find("header", key) != "" {
-				continue
-			}
-			asked++
-			c.queued[key] = true
-			b.active.Go(func() {
-				pause(b.life, settle)
-				c.turn.Lock()
-				defer c.turn.Unlock()
-				if b.life.Err() != nil {
-					return
-				}
-				if _, err := j.precompile(context.WithValue(b.life, backgroundKey{}, true), p); err == nil {
-					c.mu.Lock()
-					delete(c.queued, key)
-					c.mu.Unlock()
-				}
-			})
-		}
+// makePrecompiled precompiles a file of a cache entry, and puts the result beside it.
+func (j *job) makePrecompiled(ctx context.Context, entry files.Folder, name string, arguments []string) error {
+	// The compiler of an engine that was killed may still be writing to the old file.
+	const partial = "partial"
+	output, err := entry.Prepare(partial)
+	if err != nil {
+		return err
 	}
+	defer discard(entry, partial)
+	line := slices.Concat(j.tools.Command, arguments, []string{"-c", entry.Path(name), "-o", output})
+	if j.tools.Compiler == clang {
+		line = append(line, "-fpch-instantiate-templates")
+	}
+	if text, err := j.execute(ctx, j.project.Dir, line); err != nil {
+		return fmt.Errorf("%w\n%s", err, text)
+	}
+	return entry.Move(partial, entry, j.tools.precompiled(name))
 }

@@ -1,11 +1,12 @@
 package build
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const sdkHeader = "molt/molt.hpp"
@@ -25,7 +26,6 @@ var standardHeaders = strings.Fields(`
 // Reading them ahead of the file, precompiled, declares nothing that the file would not have declared.
 type prelude struct {
 	headers []string // sorted
-	through []string // the user's headers that were read to find them
 }
 
 func (p prelude) String() string { return strings.Join(p.headers, " ") }
@@ -45,6 +45,8 @@ func findPrelude(source string, include []string) prelude {
 type preludeScanner struct {
 	prelude
 	include []string
+	through []string // the user's headers that have been read
+	code    bool     // a declaration has been passed
 }
 
 var (
@@ -69,6 +71,7 @@ func (s *preludeScanner) scan(path string, isSource bool) bool {
 		found := includeLine.FindStringSubmatch(line)
 		switch {
 		case line[0] != '#':
+			s.code = true
 			return !slices.ContainsFunc(lines[i:], func(line string) bool { return line[0] == '#' })
 		case pragmaOnce.MatchString(line):
 		case found == nil || !s.follow(found[1]+found[2], found[2] != "", path):
@@ -100,7 +103,8 @@ func (s *preludeScanner) follow(name string, quoted bool, includer string) bool 
 		s.through = append(s.through, path)
 		return len(s.through) <= mostHeaders && s.scan(path, false)
 	}
-	if name != sdkHeader && !slices.Contains(standardHeaders, name) {
+	// A header such as math.h adds overloads to the global namespace, which an earlier call must not find.
+	if name != sdkHeader && !slices.Contains(standardHeaders, name) || s.code && strings.HasSuffix(name, ".h") {
 		return false
 	}
 	s.headers = append(s.headers, name)
@@ -111,7 +115,7 @@ func (s *preludeScanner) follow(name string, quoted bool, includer string) bool 
 // of the file: only the start of a long one is looked at.
 func significantLines(path string) (lines []string, whole bool) {
 	const longest = 128 << 10
-	data, err := os.ReadFile(path)
+	data, err := files.Read(path, files.NoLimit)
 	if err != nil {
 		return nil, false
 	}

@@ -61,7 +61,7 @@ func (r *round) run(ctx context.Context) []*job {
 				continue
 			}
 			if r.modules[m.Name] == nil {
-				r.modules[m.Name] = &module{objects: map[string]*object{}, reads: map[string][]string{}}
+				r.modules[m.Name] = &module{files: map[string]*sourceFile{}}
 			}
 			j := &job{round: r, Module: m, state: r.modules[m.Name], view: files}
 			jobs = append(jobs, j)
@@ -91,7 +91,8 @@ func (r *round) progress(p event.Progress) {
 func (r *round) becomeSlow() {
 	r.reporting.Lock()
 	defer r.reporting.Unlock()
-	if r.slow = true; r.pending != nil {
+	r.slow = true
+	if r.pending != nil {
 		r.report(r.pending)
 	}
 }
@@ -119,6 +120,8 @@ func (r *round) conclude(jobs []*job) error {
 				OK:          ok,
 				Ms:          float64(j.took.Microseconds()) / 1000,
 				Diagnostics: arrange(j.diagnostics),
+				Compiled:    j.compiled,
+				First:       !j.state.seasoned,
 				Output:      strings.Join(j.output, ""),
 			})
 		}

@@ -2,9 +2,9 @@ package build
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/nativesys/internal/sdk"
 )
 
@@ -59,47 +60,43 @@ func (e embedded) sources() []string {
 }
 
 func (b *Builder) unpack(ctx context.Context, e embedded) (string, error) {
-	return b.cache.get(ctx, "sdk", e.key, func(entry string) error {
+	entry, err := b.cache.get(ctx, "sdk", e.key, func(entry files.Folder) error {
 		// clang refuses a precompiled header whose sources have other times, as they would if unpacked again.
 		made := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 		for name, data := range e.files {
-			file := filepath.Join(entry, filepath.FromSlash(name))
-			if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-				return err
-			}
-			if err := writeWhole(file, data); err != nil {
-				return err
-			}
-			if err := os.Chtimes(file, made, made); err != nil {
+			if err := errors.Join(entry.Write(name, data, 0o666), entry.Touch(name, made)); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+	return entry.Path(), err
 }
 
 func (b *Builder) unpackSDK(ctx context.Context) (string, error) { return b.unpack(ctx, sdkFiles()) }
 
-func objectsIn(entry string, e embedded) []string {
+func objectsIn(entry files.Folder, e embedded) []string {
 	var objects []string
 	for _, source := range e.sources() {
-		objects = append(objects, filepath.Join(entry, path.Base(source)+".o"))
+		objects = append(objects, entry.Path(path.Base(source)+".o"))
 	}
 	return objects
 }
 
 // compileEmbedded compiles the sources of e into a cache entry, in parallel.
-func (b *Builder) compileEmbedded(ctx context.Context, e embedded, command []string, entry string) error {
+func (b *Builder) compileEmbedded(ctx context.Context, e embedded, command []string, entry files.Folder) error {
 	root, err := b.unpack(ctx, e)
 	if err != nil {
 		return err
 	}
+	// These objects go into shipped games, which must not name this machine's folders.
+	command = slices.Concat(command, b.hideTools(command[0]))
 	group, ctx := errgroup.WithContext(ctx)
 	objects := objectsIn(entry, e)
 	for i, source := range e.sources() {
 		group.Go(func() error {
-			discard(objects[i]) // the compiler of an engine that was killed may still be writing to it
-			output, err := b.execute(ctx, entry, slices.Concat(command,
+			discard(entry, filepath.Base(objects[i])) // the compiler of an engine that was killed may still be writing to it
+			output, err := b.execute(ctx, entry.Path(), slices.Concat(command,
 				[]string{"-I" + filepath.Join(root, "include"), "-c", filepath.Join(root, source), "-o", objects[i]}))
 			if err != nil {
 				return fmt.Errorf("%s cannot compile Molt's own %s: %w\n%s", command[0], source, err, output)
@@ -110,11 +107,19 @@ func (b *Builder) compileEmbedded(ctx context.Context, e embedded, command []str
 	return group.Wait()
 }
 
+func (b *Builder) hideTools(compiler string) []string {
+	flags := []string{"-ffile-prefix-map=" + b.cache.Path() + "=molt"}
+	if installed := filepath.Dir(filepath.Dir(compiler)); filepath.Dir(installed) != installed && !within("/usr", installed+"/") {
+		flags = slices.Insert(flags, 0, "-ffile-prefix-map="+installed+"/=outside/")
+	}
+	return flags
+}
+
 // sdkObjects returns the compiled part of the SDK. One baseline build of it serves every kind of library.
 func (j *job) sdkObjects(ctx context.Context) ([]string, error) {
-	command := slices.Concat(j.tools.Command, j.tools.flags(false, true))
+	command := slices.Concat(j.tools.Command, j.tools.flags(false, true), forSDK(j.Flags))
 	key := digest(append([]string{j.tools.ID, sdkFiles().key}, command...)...)
-	entry, err := j.cache.get(ctx, "support", key, func(entry string) error {
+	entry, err := j.cache.get(ctx, "support", key, func(entry files.Folder) error {
 		j.progress(event.Progress{Module: j.Name, Doing: "compiling the SDK, once for all projects"})
 		return j.compileEmbedded(ctx, sdkFiles(), command, entry)
 	})
@@ -135,11 +140,11 @@ func (b *Builder) Runtime(ctx context.Context) (string, error) {
 	}
 	command := slices.Concat(tools.Command, []string{"-std=c++20", "-O2", "-g1", "-fPIC", "-pthread", "-pipe"})
 	key := digest(append([]string{tools.ID, runtimeFiles().key}, command...)...)
-	entry, err := b.cache.get(ctx, "runtime", key, func(entry string) error {
+	entry, err := b.cache.get(ctx, "runtime", key, func(entry files.Folder) error {
 		if err := b.compileEmbedded(ctx, runtimeFiles(), command, entry); err != nil {
 			return err
 		}
-		output, err := b.execute(ctx, entry, slices.Concat(tools.Command, tools.useLinker(),
+		output, err := b.execute(ctx, entry.Path(), slices.Concat(tools.Command, tools.useLinker(),
 			objectsIn(entry, runtimeFiles()), []string{"-shared", "-pthread", "-Wl,-z,defs", "-ldl", "-o", name}))
 		if err != nil {
 			return fmt.Errorf("cannot link Molt's runtime: %w\n%s", err, output)
@@ -152,5 +157,5 @@ func (b *Builder) Runtime(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(entry, name), nil
+	return entry.Path(name), nil
 }

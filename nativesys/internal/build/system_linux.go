@@ -18,18 +18,10 @@ func stampOf(path string) stamp {
 	return stamp{inode: s.Ino, size: s.Size, modified: s.Mtim.Nano(), changed: s.Ctim.Nano()}
 }
 
-func writable(dir string) bool { return unix.Access(dir, unix.W_OK) == nil }
-
-func tryLock(f *os.File, mode lockMode) (bool, error) {
-	how := unix.LOCK_SH
-	if mode == exclusive {
-		how = unix.LOCK_EX
-	}
-	err := unix.Flock(int(f.Fd()), how|unix.LOCK_NB)
-	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
-		return false, nil
-	}
-	return err == nil, err
+// usable reports whether libraries can be written in a folder, and loaded from it.
+func usable(dir string) bool {
+	var mount unix.Statfs_t
+	return unix.Access(dir, unix.W_OK) == nil && (unix.Statfs(dir, &mount) != nil || mount.Flags&unix.ST_NOEXEC == 0)
 }
 
 // scratchFile returns a file with no name.
@@ -42,7 +34,7 @@ func scratchFile() (*os.File, error) {
 }
 
 // runGroup runs cmd in a process group of its own, all of which is killed if its context ends.
-func runGroup(cmd *exec.Cmd, background bool) error {
+func runGroup(cmd *exec.Cmd, started func(group int) (ended func())) error {
 	// The signal for a parent's death follows the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -56,9 +48,22 @@ func runGroup(cmd *exec.Cmd, background bool) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	if background {
-		const niceness = 10
-		_ = unix.Setpriority(unix.PRIO_PGRP, cmd.Process.Pid, niceness) // a courtesy
-	}
+	defer started(cmd.Process.Pid)()
 	return cmd.Wait()
+}
+
+// runWhenIdle gives a tool that has just started only the time that nothing else wants. What it starts inherits that,
+// and anything that it has started already gets the nearest priority.
+func runWhenIdle(group int) {
+	const lowest = 19
+	_ = unix.SchedSetAttr(group, &unix.SchedAttr{Policy: unix.SCHED_IDLE, Nice: lowest}, 0) // both are a courtesy
+	_ = unix.Setpriority(unix.PRIO_PGRP, group, lowest)
+}
+
+func suspendGroup(group int, suspended bool) {
+	signal := unix.SIGCONT
+	if suspended {
+		signal = unix.SIGSTOP
+	}
+	_ = unix.Kill(-group, signal) // it may have just ended
 }

@@ -19,10 +19,12 @@ func stampOf(path string) stamp {
 	return stamp{size: info.Size(), modified: info.ModTime().UnixNano(), changed: info.ModTime().UnixNano()}
 }
 
-func writable(string) bool { return true }
-
-func tryLock(*os.File, lockMode) (bool, error) { return false, errUnsupported }
+func usable(string) bool { return true }
 
 func scratchFile() (*os.File, error) { return nil, errUnsupported }
 
-func runGroup(*exec.Cmd, bool) error { return errUnsupported }
+func runGroup(*exec.Cmd, func(int) func()) error { return errUnsupported }
+
+func runWhenIdle(int) {}
+
+func suspendGroup(int, bool) {}

@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -14,7 +13,8 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
-	"golang.org/x/sys/cpu"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
@@ -46,64 +46,26 @@ type compiler struct {
 	Native        bool   // it takes -march=native
 	X86           bool
 	SystemFolders []string
+
+	answer   string   // to askDriver
+	programs []string // that it runs
+	state    string   // of those, when it was probed
 }
 
 // Probe finds and tries the tools, whatever is cached. Its error says what to install.
 func Probe() (Toolchain, error) {
 	c, err := findCompiler(func(command []string) (*compiler, error) {
-		dir, err := os.MkdirTemp("", "molt-")
+		dir, err := files.Temporary()
 		if err != nil {
 			return nil, err
 		}
-		defer discard(dir)
+		defer discard(dir, ".")
 		return probe(context.Background(), command, dir)
 	})
 	if err != nil {
 		return Toolchain{}, err
 	}
 	return c.Toolchain, nil
-}
-
-// compiler looks for the tools until they have been found once.
-func (b *Builder) compiler(ctx context.Context) (*compiler, error) {
-	b.probing.Lock()
-	defer b.probing.Unlock()
-	var err error
-	if b.tools == nil {
-		b.tools, err = findCompiler(func(command []string) (*compiler, error) { return b.cachedProbe(ctx, command) })
-	}
-	return b.tools, err
-}
-
-func (b *Builder) cachedProbe(ctx context.Context, command []string) (*compiler, error) {
-	const format, name = "1", "compiler.json"
-	host, _ := os.Hostname()
-	parts := slices.Concat([]string{format, host, fmt.Sprint(cpu.X86, cpu.ARM64)}, command, searchVariables())
-	for _, program := range slices.Concat(command, []string{"ld.mold", "ld.lld", "ld.gold", "ld"}) {
-		if path, err := exec.LookPath(program); err == nil {
-			parts = append(parts, identity(path))
-		}
-	}
-	entry, err := b.cache.get(ctx, "compiler", digest(parts...), func(entry string) error {
-		c, err := probe(ctx, command, entry)
-		if err != nil {
-			return err
-		}
-		text, err := json.Marshal(c)
-		if err != nil {
-			return err
-		}
-		return writeWhole(filepath.Join(entry, name), text)
-	})
-	if err != nil {
-		return nil, err
-	}
-	var c compiler
-	if text, err := os.ReadFile(filepath.Join(entry, name)); err != nil || json.Unmarshal(text, &c) != nil {
-		b.cache.invalidate(entry)
-		return probe(ctx, command, b.space.private)
-	}
-	return &c, nil
 }
 
 func searchVariables() []string { return []string{os.Getenv("CPATH"), os.Getenv("CPLUS_INCLUDE_PATH")} }
@@ -162,11 +124,13 @@ func locate(program string) string {
 var macroLine = regexp.MustCompile(`(?m)^#define (\w+) (.*)$`)
 
 // probe asks a compiler about itself, and has it link a library in dir.
-func probe(ctx context.Context, command []string, dir string) (*compiler, error) {
+func probe(ctx context.Context, command []string, dir files.Folder) (*compiler, error) {
 	name := strings.Join(command, " ")
-	run := func(arguments ...string) (string, error) { return execute(ctx, dir, slices.Concat(command, arguments)) }
+	run := func(arguments ...string) (string, error) {
+		return execute(ctx, dir.Path(), slices.Concat(command, arguments))
+	}
 	const source, macroFile = "probe.cpp", "macros.txt"
-	if err := os.WriteFile(filepath.Join(dir, source), []byte("#include <version>\nint probe;\n"), 0o666); err != nil {
+	if err := dir.Write(source, []byte("#include <version>\nint* probe() { return new int; }\n"), 0o666); err != nil {
 		return nil, err
 	}
 
@@ -185,7 +149,7 @@ func probe(ctx context.Context, command []string, dir string) (*compiler, error)
 	case err != nil:
 		return nil, fmt.Errorf("The compiler %s cannot compile C++20 (%s). %s", name, gist(output, err), installAdvice)
 	}
-	text, _ := os.ReadFile(filepath.Join(dir, macroFile))
+	text, _ := dir.Read(macroFile)
 	if err := c.identify(string(text), output); err != nil {
 		return nil, fmt.Errorf("The compiler %s %w. %s", name, err, installAdvice)
 	}
@@ -194,12 +158,16 @@ func probe(ctx context.Context, command []string, dir string) (*compiler, error)
 		return nil, fmt.Errorf("The compiler %s does not work (%s). %s", name, gist(output, err), installAdvice)
 	}
 	for _, c.Linker = range slices.Concat(fastLinkers, []string{"ld"}) {
-		if output, err = run(append(c.useLinker(), "-shared", "probe.o", "-o", "probe.so")...); err == nil {
+		if output, err = run(append(c.useLinker(), "-shared", "-Wl,-z,defs", "probe.o", "-o", "probe.so")...); err == nil {
 			return c, nil
 		}
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	}
+	if strings.Contains(output, "operator new") {
+		return nil, fmt.Errorf("The compiler %s does not link the C++ library, as it is the command for C. "+
+			"Set CXX to g++ or clang++.", name)
 	}
 	return nil, fmt.Errorf("The compiler %s cannot link a library (%s). Install binutils or mold.",
 		name, gist(output, err))
@@ -225,18 +193,9 @@ func (c *compiler) identify(definitions, verbose string) error {
 	}
 	c.X86 = macros["__x86_64__"] != ""
 
-	_, search, _ := strings.Cut(verbose, "#include <...> search starts here:\n")
-	search, _, _ = strings.Cut(search, "End of search list.")
-	usersOwn := filepath.SplitList(os.Getenv("CPATH"))
-	for line := range strings.Lines(search) {
-		if folder := strings.TrimSpace(line); filepath.IsAbs(folder) && !slices.Contains(usersOwn, folder) {
-			c.SystemFolders = append(c.SystemFolders, absolute("", folder))
-		}
-	}
-	parts := slices.Concat(c.Command, searchVariables(), slices.Sorted(strings.Lines(definitions)))
-	for _, program := range c.Command {
-		parts = append(parts, identity(locate(program)))
-	}
-	c.ID = digest(parts...)
+	c.SystemFolders = slices.DeleteFunc(parseSearchPath("/", verbose), func(folder string) bool {
+		return slices.Contains(usersFolders(), folder)
+	})
+	c.ID = digest(slices.Concat(c.Command, searchVariables(), slices.Sorted(strings.Lines(definitions)))...)
 	return nil
 }

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
+	"time"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
@@ -18,112 +21,116 @@ const (
 
 // workspace is a project's build folder, and one engine's private folder in it.
 type workspace struct {
-	root      string
-	private   string
-	lock      *os.File // on the private folder: whoever can take it knows that the engine is dead
-	temporary bool     // root is this engine's alone
+	root      files.Folder
+	private   files.Folder
+	lock      *files.Lock // on the private folder: whoever can take it knows that the engine is dead
+	temporary bool        // root is this engine's alone
 }
 
-// openWorkspace uses the project's .molt and the user's cache. Either stands in for the other if it cannot be written.
+// openWorkspace uses the project's .molt and the user's cache. Either stands in for the other if it cannot be used.
 func openWorkspace(dir string) (*workspace, *cache, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, nil, err
 	}
 	shared := userCache()
-	w := &workspace{root: filepath.Join(dir, ".molt")}
-	first := w.prepare()
+	w := &workspace{root: files.Project(dir)}
+	first := w.open()
 	err := first
 	if err != nil && shared != nil {
 		w = &workspace{root: shared.entry("project", digest(dir))}
-		if err = shared.hold(w.root); err == nil {
-			err = w.prepare()
+		err = shared.hold(w.root)
+		if err == nil {
+			err = w.open()
 		}
 	}
 	if err != nil {
-		w = &workspace{temporary: true}
-		if w.root, err = os.MkdirTemp("", "molt-"); err == nil {
-			if err = w.prepare(); err != nil {
-				discard(w.root)
-			}
-		}
+		w, err = temporaryWorkspace()
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot make a build folder: %w", first)
 	}
 	if shared == nil {
-		shared = newCache(filepath.Join(w.root, "cache"))
+		shared = newCache(w.root.Sub("cache"))
 	}
 	return w, shared, nil
 }
 
-func (w *workspace) objects() string { return filepath.Join(w.root, "objects") }
-
-// prepare makes the folders, at the start and again if they have been deleted.
-func (w *workspace) prepare() error {
-	if w.lock != nil && exists(w.private) {
-		return os.MkdirAll(w.objects(), 0o777)
-	}
-	engines := filepath.Join(w.root, "engines")
-	if err := errors.Join(os.MkdirAll(engines, 0o777), os.MkdirAll(w.objects(), 0o777)); err != nil {
-		return err
-	}
-	if ignore := filepath.Join(w.root, ".gitignore"); !exists(ignore) {
-		if err := writeWhole(ignore, []byte("*\n")); err != nil {
-			return err
-		}
-	}
-	// The guard keeps others from sweeping between the making of a folder and its locking.
-	guard, err := lock(context.Background(), engines, exclusive)
+func temporaryWorkspace() (*workspace, error) {
+	root, err := files.Temporary()
 	if err != nil {
+		return nil, err
+	}
+	w := &workspace{root: root, temporary: true}
+	if err := w.open(); err != nil {
+		discard(root, ".")
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *workspace) objects() files.Folder { return w.root.Sub("objects") }
+
+// open claims a private folder, and clears those of dead engines.
+func (w *workspace) open() (err error) {
+	const pattern = "*"
+	engines := w.root.Sub("engines")
+	if err := errors.Join(engines.Make(), w.objects().Make()); err != nil {
 		return err
 	}
-	defer guard.Close()
-	others, _ := os.ReadDir(engines)
-	for _, other := range others {
-		removeUnlocked(filepath.Join(engines, other.Name()))
+	if !usable(engines.Path()) {
+		return fmt.Errorf("%s is read-only, or mounted noexec. Set MOLT_CACHE to a folder that is neither", w.root.Path())
 	}
-	if w.private == "" {
-		w.private, err = os.MkdirTemp(engines, "")
-	} else {
-		w.lock.Close()
-		err = os.Mkdir(w.private, 0o700)
-	}
-	if err == nil {
-		w.lock, err = lock(context.Background(), w.private, exclusive)
+	engines.ClearAbandoned(pattern)
+	w.objects().ClearAbandoned("")
+	w.private, w.lock, err = engines.Claim(pattern)
+	return err
+}
+
+// restore makes the private folder again, if it has been deleted.
+func (w *workspace) restore(ctx context.Context) (err error) {
+	if !w.lock.Held() {
+		w.lock.Release()
+		w.lock, err = w.private.Lock(ctx, files.Exclusive)
 	}
 	return err
 }
 
+// close deletes the private folder.
 func (w *workspace) close() error {
-	defer w.lock.Close()
+	defer w.lock.Release()
 	if w.temporary {
-		return os.RemoveAll(w.root)
+		return w.root.Remove(".")
 	}
-	return os.RemoveAll(w.private)
+	return w.private.Remove(".")
 }
+
+var storedName = regexp.MustCompile(`^[0-9a-f]{32}\.(o|json)$`)
 
 // pruneObjects deletes the least recently used of the store. Engines have their own links to the objects they use.
 func (w *workspace) pruneObjects(inUse int) {
 	const filesEach = 2 // an object and its manifest
 	var spare int64
-	for i, info := range newestFirst(w.objects()) {
+	stored := slices.DeleteFunc(newestFirst(w.objects()), func(info fs.FileInfo) bool {
+		return info.IsDir() || !storedName.MatchString(info.Name())
+	})
+	for i, info := range stored {
 		if i >= filesEach*inUse {
 			spare += info.Size()
 		}
 		if i >= filesEach*(2*inUse+spareObjects) || spare > spareBytes {
-			discard(filepath.Join(w.objects(), info.Name()))
+			discard(w.objects(), info.Name())
 		}
 	}
 }
 
-func newestFirst(folder string) []fs.FileInfo {
-	entries, _ := os.ReadDir(folder)
-	var infos []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			infos = append(infos, info)
-		}
-	}
+func newestFirst(folder files.Folder) []fs.FileInfo {
+	infos := folder.List("*")
 	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return cmp.Compare(0, a.ModTime().Compare(b.ModTime())) })
 	return infos
 }
+
+// discard deletes something of the Builder's own. What stays is cleared with its folder.
+func discard(folder files.Folder, name string) { _ = folder.Remove(name) }
+
+// touch marks something as recently used, which only guides pruning.
+func touch(folder files.Folder, name string) { _ = folder.Touch(name, time.Now()) }

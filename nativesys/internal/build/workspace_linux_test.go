@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/molt-engine/molt/internal/files"
 )
 
 func TestEnginesShareAProjectAndTheDeadAreCleared(t *testing.T) {
@@ -21,13 +23,13 @@ func TestEnginesShareAProjectAndTheDeadAreCleared(t *testing.T) {
 	if first.Path == second.Path || first.Digest != second.Digest {
 		t.Errorf("got %v and %v", first, second)
 	}
-	one.space.lock.Close() // as the engine's death would
+	one.space.lock.Release() // as the engine's death would
 	three := &fixture{TB: t, dir: one.dir}
 	three.open()
-	if exists(one.Dir()) || !exists(second.Path) {
+	if exists(one.Dir().Path()) || !exists(second.Path) {
 		t.Error("a new engine must clear the dead one's folder, and no other")
 	}
-	if two.must(two.Close()); exists(two.Dir()) || string(two.read(two.path(".molt/.gitignore"))) != "*\n" {
+	if two.must(two.Close()); exists(two.Dir().Path()) || string(two.read(two.path(".molt/.gitignore"))) != "*\n" {
 		t.Error("Close must leave only what git ignores")
 	}
 }
@@ -36,12 +38,12 @@ func TestEitherBuildFolderStandsInForTheOther(t *testing.T) {
 	shared, err := filepath.EvalSymlinks(t.TempDir())
 	t.Setenv("MOLT_CACHE", shared)
 	f := newFixture(t, ".molt", "a file in the way")
-	if f.must(err); !within(shared, f.Dir()) {
-		t.Errorf("the private folder is %s", f.Dir())
+	if f.must(err); !within(shared, f.Dir().Path()) {
+		t.Errorf("the private folder is %s", f.Dir().Path())
 	}
 	t.Setenv("MOLT_CACHE", f.path("module.cpp/cache"))
-	if f = newFixture(t); f.cache.dir != f.path(".molt/cache") {
-		t.Errorf("the cache is %s", f.cache.dir)
+	if f = newFixture(t); f.cache.Path() != f.path(".molt/cache") {
+		t.Errorf("the cache is %s", f.cache.Path())
 	}
 }
 
@@ -49,10 +51,10 @@ func TestCacheEntryIsFilledOnceAndPrunedOnlyWhenUnused(t *testing.T) {
 	f := &fixture{TB: t, dir: t.TempDir()}
 	var fills atomic.Int32
 	var group sync.WaitGroup
-	caches := []*cache{newCache(f.dir), newCache(f.dir), newCache(f.dir)}
+	caches := []*cache{newCache(files.Own(f.dir)), newCache(files.Own(f.dir)), newCache(files.Own(f.dir))}
 	for _, c := range caches {
 		group.Go(func() {
-			fill := func(string) error { fills.Add(1); return nil }
+			fill := func(files.Folder) error { fills.Add(1); return nil }
 			if _, err := c.get(t.Context(), "header", digest(), fill); err != nil {
 				t.Error(err)
 			}
@@ -62,7 +64,7 @@ func TestCacheEntryIsFilledOnceAndPrunedOnlyWhenUnused(t *testing.T) {
 		t.Errorf("filled %d times", fills.Load())
 	}
 	f.write("mine/notes", "")
-	entry, long := caches[0].entry("header", digest()), time.Now().Add(-2*cacheAge)
+	entry, long := caches[0].entry("header", digest()).Path(), time.Now().Add(-2*cacheAge)
 	f.must(os.Chtimes(entry, long, long))
 	f.must(os.Chtimes(f.path("mine"), long, long))
 	for i, c := range caches {
@@ -77,13 +79,18 @@ func TestCacheEntryIsFilledOnceAndPrunedOnlyWhenUnused(t *testing.T) {
 func TestObjectStoreKeepsOnlyTheRecent(t *testing.T) {
 	f := newFixture(t)
 	for i := range 300 {
-		name := ".molt/objects/" + strconv.Itoa(i)
+		name := ".molt/objects/" + digest(strconv.Itoa(i)) + ".o"
 		f.write(name, "old")
 		f.must(os.Chtimes(f.path(name), time.Unix(int64(i), 0), time.Unix(int64(i), 0)))
 	}
+	f.write(".molt/objects/notes.txt", "not Molt's")
+	f.must(os.Chtimes(f.path(".molt/objects/notes.txt"), time.Unix(0, 0), time.Unix(0, 0)))
 	f.build()
 	f.active.Wait()
-	if n := len(newestFirst(f.space.objects())); n > 100 || !exists(f.path(".molt/objects/299")) {
+	if !exists(f.path(".molt/objects/notes.txt")) {
+		t.Error("a file that Molt did not write was deleted")
+	}
+	if n := len(newestFirst(f.space.objects())); n > 100 || !exists(f.path(".molt/objects/"+digest("299")+".o")) {
 		t.Errorf("%d files are left", n)
 	}
 }

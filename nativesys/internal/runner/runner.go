@@ -191,3 +191,16 @@ func (r *Runner) pid() int {
 
 // Locate turns addresses in the code's process into places in files.
 func (r *Runner) Locate() Mappings { return readMappings(r.pid()) }
+
+// Traced reports whether a debugger is attached to the code, while it runs.
+func (r *Runner) Traced() bool {
+	select {
+	case <-r.ended:
+		return false
+	default:
+		return traced(r.pid())
+	}
+}
+
+// Traced reports whether a debugger is attached to a process.
+func Traced(pid int) bool { return traced(pid) }

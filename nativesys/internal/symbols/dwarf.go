@@ -74,11 +74,10 @@ func (d *debugInfo) frames(address uint64) (frames []Frame) {
 			frames = nil
 		}
 	}()
-	i := slices.IndexFunc(d.units, func(u *unit) bool { return u.ranges.contains(address) })
-	if i < 0 {
+	u := d.unitAt(address)
+	if u == nil {
 		return nil
 	}
-	u := d.units[i]
 	if !u.indexed {
 		u.indexed = true
 		u.readLines(d.data)
@@ -207,4 +206,11 @@ func (u *unit) name(data *dwarf.Data, entry *dwarf.Entry) string {
 		}
 	}
 	return name
+}
+
+func (d *debugInfo) unitAt(address uint64) *unit {
+	if i := slices.IndexFunc(d.units, func(u *unit) bool { return u.ranges.contains(address) }); i >= 0 {
+		return d.units[i]
+	}
+	return nil
 }

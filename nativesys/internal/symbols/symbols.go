@@ -3,6 +3,7 @@ package symbols
 
 import (
 	"cmp"
+	"debug/dwarf"
 	"debug/elf"
 	"fmt"
 	"slices"
@@ -80,6 +81,18 @@ func (t *Table) Frames(address uint64) []Frame {
 	}
 	t.frames[address] = frames
 	return frames
+}
+
+// Unit returns the name of the source from which the code at an address was compiled, or "".
+func (t *Table) Unit(address uint64) string {
+	if t.debug == nil {
+		return ""
+	}
+	var name string
+	if u := t.debug.unitAt(address); u != nil {
+		name, _ = u.entry.Val(dwarf.AttrName).(string)
+	}
+	return name
 }
 
 func (t *Table) symbol(address uint64) string {

@@ -59,6 +59,8 @@ func (p *Printer) buildText(build *event.Build) string {
 	}
 	if !build.OK {
 		text.WriteString(layout.Red.Paint("The build of "+Safe(build.Module)+" failed.", p.err.colour))
+	} else if why := build.WhySlow(); why != "" {
+		text.WriteString(layout.Dim.Paint(Safe(why), p.err.colour))
 	}
 	return text.String()
 }

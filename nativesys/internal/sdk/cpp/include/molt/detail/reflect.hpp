@@ -241,7 +241,9 @@ template <class T> consteval Layout make_layout() {
 
 // The layout of a component, resource or event.
 template <class T> consteval const Layout* struct_layout() {
-    if constexpr (is_parameter<T>)
+    if constexpr (!describes(FileOf<T>{}, 0))
+        return nullptr;
+    else if constexpr (is_parameter<T>)
         static_assert(allowed<T>,
                       "molt: this type is not a component, resource or event. Make it a parameter of a system.");
     else if constexpr (kind_of<T>() == Kind::structure)

@@ -77,6 +77,9 @@ struct Registration {
 struct ThisFile {};
 template <class> struct FileOf : ThisFile {};
 
+// A patch needs no layouts, as its file's whole object has them. It adds a better overload, which is found likewise.
+consteval bool describes(ThisFile, long) { return true; }
+
 template <class T> consteval const char* spell() { return __PRETTY_FUNCTION__; }
 template <auto... V> consteval const char* spell() { return __PRETTY_FUNCTION__; }
 

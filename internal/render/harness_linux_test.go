@@ -119,6 +119,10 @@ func (s *stage) tiles(colors ...builtin.Color) []byte {
 			picture.SetRGBA(x, y, rgba(colors[y/16*2+x/16]))
 		}
 	}
+	return s.encoded(picture)
+}
+
+func (s *stage) encoded(picture image.Image) []byte {
 	var file bytes.Buffer
 	if err := png.Encode(&file, picture); err != nil {
 		s.Fatal(err)

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
-	"os"
 
 	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 // Screenshot writes the picture from Still to a PNG file.
@@ -17,7 +17,7 @@ func Screenshot(path string, s *store.Snapshot, dir string, o Options, report fu
 		err = png.Encode(&file, picture)
 	}
 	if err == nil {
-		err = os.WriteFile(path, file.Bytes(), 0o666)
+		_, err = files.Output{Path: path, Kind: files.Picture, Pipe: true}.WriteBytes(file.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("screenshot %s: %w", path, err)

@@ -21,8 +21,8 @@ type Device struct {
 	target             *target
 	programs           map[shader]program
 	meshes             map[grid]*mesh
-	textures           map[string]uint32
-	placeholder, blank uint32
+	textures           map[string]imageTexture
+	placeholder, blank imageTexture
 	atlas              uint32
 	streams            []stream // one for each draw call, so that none waits for the one before
 }
@@ -35,7 +35,7 @@ func NewDevice() *Device {
 	d := &Device{
 		target:      newTarget(),
 		placeholder: newImage(checkerboard()), blank: newImage(image.NewRGBA(image.Rect(0, 0, 1, 1))),
-		programs: map[shader]program{}, meshes: map[grid]*mesh{}, textures: map[string]uint32{},
+		programs: map[shader]program{}, meshes: map[grid]*mesh{}, textures: map[string]imageTexture{},
 	}
 	name := strings.ToLower(gl.GoStr(gl.GetString(gl.RENDERER)))
 	d.software = strings.Contains(name, "llvmpipe") || strings.Contains(name, "soft")
@@ -53,9 +53,9 @@ func (d *Device) Close() {
 	for _, m := range d.meshes {
 		m.free()
 	}
-	textures := []uint32{d.placeholder, d.blank, d.atlas}
-	for _, id := range d.textures {
-		textures = append(textures, id)
+	textures := []uint32{d.placeholder.id, d.blank.id, d.atlas}
+	for _, t := range d.textures {
+		textures = append(textures, t.id)
 	}
 	for _, s := range d.streams {
 		gl.DeleteBuffers(1, &s.buffer)

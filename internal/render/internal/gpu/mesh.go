@@ -7,8 +7,6 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-
-	"github.com/molt-engine/molt/internal/registry/builtin"
 )
 
 // grid describes a mesh: some faces of the unit cube, each divided into rectangles. Shaders bend it into shape.
@@ -23,37 +21,6 @@ var (
 	square    = grid{faces: 0b010, divisions: [3]int{1, 1, 1}}
 	cubeFront = grid{faces: 0b111, divisions: [3]int{1, 1, 1}}
 )
-
-// The variants of the shape shader after the kinds of shape.
-const (
-	anyShape = int(builtin.Cylinder) + 1 + iota
-	impostor
-)
-
-// chooseMesh returns the finest mesh with which count shapes stay within a budget of triangles, and its shader.
-func chooseMesh(variant, count, budget int) (grid, int) {
-	switch builtin.ShapeKind(variant) {
-	case builtin.Cube:
-		return cubeFront, variant
-	case builtin.Plane:
-		return square, variant
-	default:
-	}
-	var g grid
-	for _, n := range [...]int{16, 8, 4, 2} {
-		g = grid{faces: allFaces, divisions: [3]int{n, n, n}}
-		if variant == int(builtin.Cylinder) {
-			g.faces, g.divisions[1] = cubeFront.faces, 1
-		}
-		if n == 2 && variant == int(builtin.Sphere) {
-			return square, impostor
-		}
-		if d := g.divisions; count*4*(d[0]*d[1]+d[1]*d[2]+d[2]*d[0]) <= budget {
-			break
-		}
-	}
-	return g, variant
-}
 
 type vertex struct {
 	position [3]float32

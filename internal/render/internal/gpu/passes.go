@@ -15,12 +15,6 @@ import (
 	"github.com/molt-engine/molt/internal/render/internal/text"
 )
 
-// The triangles that one kind of shape may take before it gets a coarser mesh.
-const (
-	hardwareBudget = 4_000_000
-	softwareBudget = 100_000
-)
-
 // Picture is everything that goes into one picture.
 type Picture struct {
 	Width, Height int
@@ -35,7 +29,12 @@ type Picture struct {
 	Text           *text.Page
 }
 
-// Draw draws a picture offscreen. It leaves the window's framebuffer bound, with no depth test, culling or blending.
+// Draw draws a picture offscreen, and may reorder its opaque shapes.
+//
+// Sprites are ordered by layer, so they leave no depth as they are drawn. Where one may be in front of a line or a
+// translucent shape, a second pass gives the depth of their opaque pixels.
+//
+// It leaves the window's framebuffer bound, with no depth test, culling or blending.
 func (d *Device) Draw(p *Picture) error {
 	if max(p.Width, p.Height) > int(d.maxSide) {
 		return fmt.Errorf("a picture of %d by %d pixels is too large: this driver allows %d a side",
@@ -57,24 +56,31 @@ func (d *Device) Draw(p *Picture) error {
 	gl.DepthMask(true)
 	background := p.View.Lens.Background
 	gl.ClearColor(background.R, background.G, background.B, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT)
 	for kind, shapes := range p.Lists.Opaque {
-		d.drawShapes(p, shapes, kind, budget)
+		d.drawOpaque(p, shapes, builtin.ShapeKind(kind), budget)
 	}
 
 	gl.DepthMask(false)
 	gl.Enable(gl.BLEND)
 	gl.BlendEquation(gl.FUNC_ADD)
 	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-	d.drawLines(p, p.Grid)
-	d.drawSprites(p)
-	d.drawShapes(p, p.Lists.Translucent, anyShape, budget)
-	d.drawLines(p, p.Lists.Lines)
+	d.drawLines(p, p.Grid, false)
+	d.drawSprites(p, false)
+	covering := p.Lists.SpritesMayCover(p.View)
+	if covering {
+		depthOnly(func() { setBack(func() { d.drawSprites(p, true) }) })
+	}
+	d.drawTranslucent(p, budget)
+	d.drawLines(p, p.Lists.Lines, false)
+	if covering && len(p.Lists.Lines) > 0 {
+		d.veilLines(p)
+	}
 
 	gl.DepthMask(true)
 	gl.Disable(gl.DEPTH_TEST)
 	d.target.resolve()
-	d.drawLines(p, p.Outlines)
+	d.drawLines(p, p.Outlines, false)
 	if len(p.Text.Quads) > 0 {
 		d.bindAtlas(p.Text.Atlas)
 		draw(d, d.use(shader{source: &textSource}, p), square, p.Text.Quads)
@@ -85,12 +91,39 @@ func (d *Device) Draw(p *Picture) error {
 	return d.err
 }
 
-func (d *Device) drawShapes(p *Picture, shapes []prepare.Shape, variant, budget int) {
+// depthOnly draws into the depth buffer, and not into the picture.
+func depthOnly(draw func()) {
+	gl.ColorMask(false, false, false, false)
+	gl.DepthMask(true)
+	draw()
+	gl.DepthMask(false)
+	gl.ColorMask(true, true, true, true)
+}
+
+// setBack draws a little farther away, so that what lies in the same plane counts as in front.
+func setBack(draw func()) {
+	gl.Enable(gl.POLYGON_OFFSET_FILL)
+	gl.PolygonOffset(2, 4)
+	draw()
+	gl.Disable(gl.POLYGON_OFFSET_FILL)
+}
+
+// veilLines draws translucent sprites again, on just those pixels where a line is behind them.
+func (d *Device) veilLines(p *Picture) {
+	gl.Enable(gl.STENCIL_TEST)
+	gl.StencilFunc(gl.ALWAYS, 1, 1)
+	gl.StencilOp(gl.KEEP, gl.KEEP, gl.REPLACE)
+	depthOnly(func() { d.drawLines(p, p.Lists.Lines, true) })
+	gl.StencilFunc(gl.EQUAL, 1, 1)
+	setBack(func() { d.drawSprites(p, false) })
+	gl.Disable(gl.STENCIL_TEST)
+}
+
+func (d *Device) drawShapes(p *Picture, shapes []prepare.Shape, variant int, g grid) {
 	if len(shapes) == 0 {
 		return
 	}
-	g, variant := chooseMesh(variant, len(shapes), budget)
-	id := d.use(shader{&shapeSource, variant}, p)
+	id := d.use(shader{source: &shapeSource, variant: variant}, p)
 
 	light, usual := p.Light, builtin.DefaultLight
 	direction := scene.Vec(light.Direction)
@@ -107,6 +140,11 @@ func (d *Device) drawShapes(p *Picture, shapes []prepare.Shape, variant, budget 
 		gl.Enable(gl.CULL_FACE)
 		defer gl.Disable(gl.CULL_FACE)
 	}
+	// The square of a traced sphere may lie beyond the near or far plane where the sphere does not.
+	if variant == traced {
+		gl.Enable(gl.DEPTH_CLAMP)
+		defer gl.Disable(gl.DEPTH_CLAMP)
+	}
 	draw(d, id, g, shapes)
 }
 
@@ -117,28 +155,30 @@ func linear(srgb float32) float32 {
 	return float32(math.Pow((float64(min(srgb, 1))+0.055)/1.055, 2.4))
 }
 
-func (d *Device) drawSprites(p *Picture) {
+func (d *Device) drawSprites(p *Picture, solid bool) {
 	for _, run := range p.Lists.Runs {
-		id := d.use(shader{&spriteSource, len(run.Textures)}, p)
-		var broken [prepare.Slots]float32
+		id := d.use(shader{source: &spriteSource, variant: len(run.Textures), solid: solid}, p)
+		var images [prepare.Slots][3]float32
 		for slot, i := range run.Textures {
 			texture, loaded := d.textures[p.Lists.Textures[i]]
 			if !loaded {
 				texture = d.blank
-			} else if texture == d.placeholder {
-				broken[slot] = 1
+			}
+			images[slot] = [3]float32{float32(texture.size.X), float32(texture.size.Y), 0}
+			if texture == d.placeholder {
+				images[slot][2] = 1
 			}
 			gl.ActiveTexture(gl.TEXTURE0 + uint32(slot))
-			gl.BindTexture(gl.TEXTURE_2D, texture)
+			gl.BindTexture(gl.TEXTURE_2D, texture.id)
 		}
-		gl.Uniform1fv(id.uniform("broken"), int32(len(run.Textures)), &broken[0])
+		gl.Uniform3fv(id.uniform("images"), int32(len(run.Textures)), &images[0][0])
 		draw(d, id, square, run.Pieces...)
 	}
 }
 
-func (d *Device) drawLines(p *Picture, lines []prepare.Line) {
+func (d *Device) drawLines(p *Picture, lines []prepare.Line, solid bool) {
 	if len(lines) > 0 {
-		id := d.use(shader{source: &lineSource}, p)
+		id := d.use(shader{source: &lineSource, solid: solid}, p)
 		id.setVector("fadeCentre", p.GridCentre)
 		draw(d, id, square, lines)
 	}

@@ -33,6 +33,7 @@ const instanceUnit = prepare.Slots
 type shader struct {
 	source  *string
 	variant int
+	solid   bool // whether it leaves out the pixels that can be seen through
 }
 
 type program uint32
@@ -47,6 +48,9 @@ func (p program) setVector(name string, v [3]float32) {
 
 func (s shader) link() (program, error) {
 	var head strings.Builder
+	if s.solid {
+		head.WriteString("#define SOLID\n")
+	}
 	fmt.Fprintf(&head, "#define VARIANT %d\n#define SLOTS", s.variant)
 	for i := range s.variant {
 		fmt.Fprintf(&head, " SLOT(%d)", i)

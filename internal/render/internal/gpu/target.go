@@ -53,7 +53,7 @@ func (t *target) bind(width, height, samples int32) error {
 		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, samples, format, width, height)
 		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, buffer)
 	}
-	attach(t.depth, gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT)
+	attach(t.depth, gl.DEPTH24_STENCIL8, gl.DEPTH_STENCIL_ATTACHMENT)
 	if samples > 0 {
 		attach(t.color, gl.RGBA8, gl.COLOR_ATTACHMENT0)
 	} else {

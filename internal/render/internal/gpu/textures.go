@@ -23,13 +23,19 @@ func newTexture(minify int32) (id uint32) {
 	return id
 }
 
-func newImage(pixels *image.RGBA) uint32 {
+// imageTexture is an image on the GPU, with its mipmaps.
+type imageTexture struct {
+	id   uint32
+	size image.Point
+}
+
+func newImage(pixels *image.RGBA) imageTexture {
 	id, size := newTexture(gl.LINEAR_MIPMAP_LINEAR), pixels.Rect.Size()
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, int32(size.X), int32(size.Y), 0, gl.RGBA, gl.UNSIGNED_BYTE,
 		gl.Ptr(pixels.Pix))
 	gl.GenerateMipmap(gl.TEXTURE_2D)
-	return id
+	return imageTexture{id, size}
 }
 
 func checkerboard() *image.RGBA {
@@ -47,7 +53,7 @@ func checkerboard() *image.RGBA {
 // SetTexture takes in the news of one texture.
 func (d *Device) SetTexture(u texture.Update) {
 	if old, known := d.textures[u.Name]; known && old != d.placeholder {
-		gl.DeleteTextures(1, &old)
+		gl.DeleteTextures(1, &old.id)
 	}
 	switch {
 	case u.Pixels != nil:

@@ -25,6 +25,7 @@ type Atlas struct {
 	font      *opentype.Font
 	faces     map[int]font.Face
 	glyphs    map[glyphKey]glyph
+	known     map[rune]bool // whether the font has a character
 	pen       image.Point
 	rowHeight int
 	full      bool
@@ -39,6 +40,7 @@ type glyph struct {
 	place   image.Rectangle // in the atlas
 	offset  image.Point     // from the pen on the baseline to the top left
 	advance float32
+	accent  accent // zero unless it goes on the letter before it
 }
 
 func newAtlas() (*Atlas, error) {
@@ -46,7 +48,8 @@ func newAtlas() (*Atlas, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &Atlas{Image: image.NewAlpha(image.Rect(0, 0, atlasSide, atlasSide)), font: parsed, faces: map[int]font.Face{}}
+	a := &Atlas{Image: image.NewAlpha(image.Rect(0, 0, atlasSide, atlasSide)), font: parsed}
+	a.faces, a.known = map[int]font.Face{}, map[rune]bool{}
 	a.empty()
 	return a, nil
 }
@@ -71,9 +74,16 @@ func (a *Atlas) glyph(r rune, size int) glyph {
 		}
 		a.faces[size] = face
 	}
+	mark, combining := accents[r]
+	if combining {
+		r = mark.like
+	}
 	// For a character that the font lacks, this gives its empty box.
 	box, mask, from, advance, _ := face.Glyph(fixed.Point26_6{}, r)
 	g := glyph{offset: box.Min.Sub(image.Pt(1, 1)), advance: float32(advance) / 64}
+	if combining {
+		g.advance, g.accent = 0, mark
+	}
 	if mask != nil && !box.Empty() {
 		padded := box.Size().Add(image.Pt(2, 2))
 		if a.pen.X+padded.X > atlasSide {

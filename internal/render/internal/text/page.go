@@ -1,6 +1,7 @@
 package text
 
 import (
+	"image"
 	"math"
 	"strings"
 	"unicode"
@@ -56,7 +57,7 @@ func (p *Page) fill(f *scene.Frame, v *scene.View, overlay string) {
 		if c.Kind != builtin.DrawText && c.Kind != builtin.DrawLabel || len(p.Quads) > maxQuads {
 			continue
 		}
-		text := string(scene.Bytes(f.Strings.Used(), c.Text))
+		text := p.Atlas.compose(string(scene.Bytes(f.Strings.Used(), c.Text)))
 		s := p.style(scene.Within(c.B.X, 1, 4096, usualSize), c.Color)
 		x, y, centred := c.A.X, c.A.Y, c.Kind == builtin.DrawLabel
 		if centred {
@@ -79,7 +80,7 @@ func (p *Page) fill(f *scene.Frame, v *scene.View, overlay string) {
 		}
 	}
 	if overlay != "" {
-		p.overlay(overlay)
+		p.overlay(p.Atlas.compose(overlay))
 	}
 }
 
@@ -119,13 +120,23 @@ func (p *Page) write(line string, x, y float32, s style) {
 		return
 	}
 	x, y = round(x), round(y+baseline*s.size)
+	var letter image.Rectangle // the last, with its accents, from where the pen was then
+	pen := x
 	for _, r := range line {
-		if !(x < p.width) {
+		if !(pen < p.width) {
 			return
 		}
 		g := p.glyph(r, s)
+		box := image.Rectangle{Min: g.offset, Max: g.offset.Add(g.place.Size())}
+		switch {
+		case g.accent.like == 0:
+			letter, pen = box, round(x)
+		case !letter.Empty():
+			box = g.accent.beside(letter, box.Size(), s.raster)
+			letter = letter.Union(box)
+		}
 		if at := g.place; !at.Empty() && x > -2*s.size {
-			left, top := round(x)+float32(g.offset.X)*s.zoom, y+float32(g.offset.Y)*s.zoom
+			left, top := pen+float32(box.Min.X)*s.zoom, y+float32(box.Min.Y)*s.zoom
 			p.Quads = append(p.Quads, Quad{
 				Screen: [4]float32{left, top, left + float32(at.Dx())*s.zoom, top + float32(at.Dy())*s.zoom},
 				Atlas:  [4]float32{float32(at.Min.X), float32(at.Min.Y), float32(at.Max.X), float32(at.Max.Y)},

@@ -6,6 +6,8 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -26,5 +28,23 @@ func TestUnusableFilesAreExplained(t *testing.T) {
 		if _, err := decode(filepath.Join(dir, name), 399); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestTooManyTexturesAreReported(t *testing.T) {
+	l := NewLoader(t.TempDir())
+	defer l.Close()
+	names := make([]string, maxFiles+1)
+	for i := range names {
+		names[i] = strconv.Itoa(i)
+	}
+	reports := 0
+	for _, news := range slices.Concat(l.Want(names, true), l.Want(names, true)) {
+		if strings.Contains(news.Err.Error(), "more than 4096 textures") {
+			reports++
+		}
+	}
+	if reports != 1 {
+		t.Errorf("%d reports", reports)
 	}
 }

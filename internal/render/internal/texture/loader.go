@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -39,6 +40,7 @@ type Loader struct {
 	bytes   int
 	round   int // counts the calls of Want
 	unread  int
+	crowded bool // whether there have been more than maxFiles in view
 }
 
 type file struct {
@@ -84,6 +86,12 @@ func (l *Loader) Want(names []string, wait bool) []Update {
 		if f := l.files[name]; f != nil {
 			f.round = l.round
 		}
+	}
+	if len(names) > maxFiles && !l.crowded {
+		l.crowded = true
+		name := names[slices.IndexFunc(names, func(name string) bool { return l.files[name] == nil })]
+		l.updates[name] = Update{Name: name, Err: fmt.Errorf("texture %.200q: more than %d textures are in view, "+
+			"and the rest are not drawn. Put small ones together in an atlas", name, maxFiles)}
 	}
 	if len(l.files) > maxFiles/2 || l.bytes > maxBytes/2 {
 		l.forgetUnused()

@@ -39,5 +39,8 @@ void main() {
 #else
 void main() {
     pixel = tint * clamp(halfWidth + 0.5 - abs(across), 0.0, 1.0) * (1.0 - smoothstep(0.3, 1.0, length(faded)));
+#ifdef SOLID
+    if (pixel.a < 0.5) discard;
+#endif
 }
 #endif

@@ -1,7 +1,8 @@
-// Every shape is a divided cube, bent here. VARIANT is a kind of shape, or one of the two after them.
+// Every shape is a divided cube, bent here. VARIANT is a kind of shape, or one of the three after them.
 const int CUBE = 0, SPHERE = 1, PLANE = 2, CYLINDER = 3;
 const int ANY = 4;      // each instance gives its kind, so that one call can draw them all in order
-const int IMPOSTOR = 5; // a sphere as one square that faces the eye
+const int IMPOSTOR = 5; // a small sphere as one flat square that faces the eye
+const int TRACED = 6;   // a large sphere as such a square, each pixel of which finds the surface
 
 uniform vec3 toLight;
 uniform vec3 lightColor;
@@ -13,6 +14,13 @@ flat VARYING vec4 albedo;
 #if VARIANT == 5
 VARYING vec2 corner;
 flat VARYING vec3 bulge;
+#elif VARIANT == 6
+// These two are in the space where the sphere has a radius of 1. The eye has a w of 0 if it is infinitely far.
+sample VARYING vec3 onSquare;
+flat VARYING vec4 unitEye;
+flat VARYING vec3 centre;
+flat VARYING mat3 toWorld;
+flat VARYING mat3 toNormal;
 #endif
 
 #ifdef VERTEX
@@ -53,13 +61,25 @@ void main() {
     }
     // Dividing by the scale keeps a normal upright on a stretched surface.
     vec3 unstretch = min(scale.x, min(scale.y, scale.z)) / scale;
-#if VARIANT == 5
+#if VARIANT >= 5
     vec3 w = normalize(localEye / scale);
     vec3 u = normalize(cross(abs(w.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0), w));
-    corner = 2.0 * p.xz;
     p = u * p.x + cross(u, w) * p.z;
+#endif
+#if VARIANT == 5
+    corner = 2.0 * vertex.xz;
     n = 2.0 * p;
     bulge = rotate(q, w * unstretch);
+#elif VARIANT == 6
+    unitEye = perspective > 0.0 ? vec4(2.0 * localEye / scale, 1) : vec4(w, 0);
+    // The square is as wide as the cone from the eye that touches the sphere. From inside, nothing is seen.
+    float narrowing = 1.0 - unitEye.w / dot(unitEye.xyz, unitEye.xyz);
+    p *= narrowing > 0.0 ? inversesqrt(narrowing) : 0.0;
+    onSquare = 2.0 * p;
+    centre = a.xyz;
+    mat3 turn = mat3(rotate(q, vec3(1, 0, 0)), rotate(q, vec3(0, 1, 0)), rotate(q, vec3(0, 0, 1)));
+    toWorld = 0.5 * mat3(turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z);
+    toNormal = mat3(turn[0] * unstretch.x, turn[1] * unstretch.y, turn[2] * unstretch.z);
 #endif
     vec3 world = a.xyz + rotate(q, p * scale);
     normal = rotate(q, n * unstretch);
@@ -71,16 +91,26 @@ void main() {
 vec3 srgb(vec3 c) { return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c)); }
 
 void main() {
-    vec3 n = normal;
+    vec3 n = normal, view = toEye;
 #if VARIANT == 5
     float inside = 1.0 - dot(corner, corner);
     if (inside < 0.0) discard;
     n += bulge * sqrt(inside);
+#elif VARIANT == 6
+    vec3 back = normalize(unitEye.xyz - onSquare * unitEye.w);
+    vec3 nearest = onSquare - back * dot(onSquare, back);
+    float inside = 1.0 - dot(nearest, nearest);
+    vec3 surface = nearest + back * sqrt(max(inside, 0.0)), world = centre + toWorld * surface;
+    vec4 clip = viewProjection * vec4(world, 1);
+    if (inside < 0.0 || abs(clip.z) > clip.w) discard;
+    gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
+    n = toNormal * surface;
+    view = towardEye(world);
 #endif
     n = normalize(n);
     float lit = max(dot(n, toLight), 0.0);
     vec3 sky = ambient * mix(vec3(0.42, 0.39, 0.36), vec3(0.95, 1.0, 1.1), 0.5 + 0.5 * n.y);
-    float gloss = pow(max(dot(n, normalize(normalize(toEye) + toLight)), 1e-4), 48.0);
+    float gloss = pow(max(dot(n, normalize(normalize(view) + toLight)), 1e-4), 48.0);
     vec3 color = albedo.rgb * (sky + 0.8 * lit * lightColor) + 0.12 * gloss * lit * lightColor;
     pixel = vec4(srgb(clamp(color, 0.0, 1.0)) * albedo.a, albedo.a);
 }

@@ -6,9 +6,14 @@ flat VARYING vec4 tint;
 flat VARYING int slot;
 #if VARIANT > 0
 flat VARYING vec4 region;
+flat VARYING vec2 size; // of the texture
 #endif
 
 #ifdef VERTEX
+#if VARIANT > 0
+uniform vec3 images[VARIANT]; // the size of each texture, and 1 for a placeholder, which is shown whole and untinted
+#endif
+
 void main() {
     uvec4 a = rawField(0);
     vec3 world = uintBitsToFloat(a.xyz) + rotate(unit(field(1)), vec3(vertex.xz * field(3).xy, 0));
@@ -16,32 +21,52 @@ void main() {
     tint = premultiplied(field(2));
     slot = int(a.w);
 #if VARIANT > 0
+    vec3 image = images[max(slot, 0)];
+    bool broken = slot >= 0 && image.z > 0.0;
+    size = image.xy;
     region = field(4);
+    if (region.z == 0.0 || region.w == 0.0 || broken) region = vec4(0, 0, size);
+    if (broken) tint = vec4(1);
 #endif
     emit(viewProjection * vec4(world, 1));
 }
 #else
 #if VARIANT > 0
 uniform sampler2D textures[VARIANT];
-uniform float broken[VARIANT]; // 1 for a placeholder, which is shown whole and untinted
 
-vec4 lookUp(sampler2D image, float placeholder, vec2 dx, vec2 dy) {
-    vec2 size = vec2(textureSize(image, 0));
-    vec4 r = region.z == 0.0 || region.w == 0.0 || placeholder > 0.0 ? vec4(0, 0, size) : region;
-    vec2 texel = r.xy + place * r.zw;
-    dx *= r.zw;
-    dy *= r.zw;
+// ownTexels returns the first and last edges of the texels of a mipmap that hold nothing from outside some bounds.
+vec4 ownTexels(vec4 bounds, float level, out vec2 side) {
+    vec2 count = max(floor(size * exp2(-level)), 1.0);
+    side = size / count;
+    // Where a side did not halve evenly, a texel holds a little of those beside it.
+    vec2 spill = 0.5 * vec2(notEqual(count * exp2(level), size));
+    vec4 own = vec4(ceil(bounds.xy / side + spill), floor(bounds.zw / side - spill)) * side.xyxy;
+    return mix(own, bounds, bvec4(lessThanEqual(bounds.xy, vec2(0)), greaterThanEqual(bounds.zw, size)));
+}
+
+// lookUp returns the place and the level of the mipmap at which to read the texture.
+vec3 lookUp(vec2 dx, vec2 dy) {
+    vec2 texel = region.xy + place * region.zw;
+    dx *= region.zw;
+    dy *= region.zw;
     // Magnified texels stay square, and are blended only over the one pixel where they meet.
     vec2 seam = floor(texel + 0.5);
     texel = seam + clamp((texel - seam) / clamp(abs(dx) + abs(dy), 1e-5, 1.0), -0.5, 0.5);
-    // Keeping half a texel of the mipmap away from the edge keeps an atlas's neighbours out.
-    float shortest = min(abs(r.z), abs(r.w));
-    float level = clamp(0.5 * log2(max(dot(dx, dx), dot(dy, dy))), 0.0, max(floor(log2(shortest)) - 1.0, 0.0));
-    vec2 reach = max(0.5 * (abs(r.zw) - exp2(ceil(level))), 0.0), middle = r.xy + 0.5 * r.zw;
-    vec4 color = textureLod(image, clamp(texel, middle - reach, middle + reach) / size, level);
-    return placeholder > 0.0 ? color : color * tint;
+    float shortest = min(abs(region.z), abs(region.w));
+    float level = clamp(0.5 * log2(max(dot(dx, dx), dot(dy, dy))), 0.0, clamp(floor(log2(shortest)) - 1.0, 0.0, 13.0));
+    // A texel that straddles the region's edge holds its neighbours in the atlas, so there a finer level is read.
+    vec2 far = region.xy + region.zw, side;
+    vec4 bounds = vec4(floor(min(region.xy, far)), ceil(max(region.xy, far)));
+    texel = clamp(texel, bounds.xy + 0.5, bounds.zw - 0.5);
+    vec4 own = ownTexels(bounds, ceil(level), side);
+    while (level > 0.0 && (any(lessThanEqual(texel, own.xy)) || any(greaterThanEqual(texel, own.zw)))) {
+        level = ceil(level) - 1.0;
+        own = ownTexels(bounds, level, side);
+    }
+    texel = clamp(texel, own.xy + 0.5 * side, own.zw - 0.5 * side);
+    return vec3(texel / size, level);
 }
-#define SLOT(i) if (slot == i) pixel = lookUp(textures[i], broken[i], dx, dy);
+#define SLOT(i) if (slot == i) pixel *= textureLod(textures[i], at.xy, at.z);
 #endif
 
 void main() {
@@ -49,6 +74,12 @@ void main() {
     float radius = length(place - 0.5);
     float rim = clamp((0.5 - radius) / max(length(dx), length(dy)) + 0.5, 0.0, 1.0);
     pixel = slot == DISC ? tint * rim : tint;
+#if VARIANT > 0
+    vec3 at = lookUp(dx, dy);
     SLOTS
+#endif
+#ifdef SOLID
+    if (pixel.a < 0.99) discard;
+#endif
 }
 #endif

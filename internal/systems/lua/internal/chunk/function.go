@@ -48,8 +48,9 @@ func (f *function) close(body []ast.Stmt) *lua.FunctionProto {
 	f.statements(body, true)
 	f.emit(lua.OP_RETURN, 0, 1, 0)
 	f.leave()
-	// A tail call copies one register less than the function has, and the interpreter keeps one for arg.
-	f.proto.NumUsedRegisters += 2
+	// A tail call loses the function's last register, which must not be that of a parameter or of arg.
+	needed := len(f.parameters) + flag(f.proto.IsVarArg != 0) + 1
+	f.proto.NumUsedRegisters = max(f.proto.NumUsedRegisters, uint8(needed))
 	f.proto.NumUpvalues = uint8(len(f.upvalues))
 	vm.IndexStrings(f.proto)
 	return f.proto

@@ -65,7 +65,7 @@ func (e *Engine) change(c change) error {
 	case edit:
 		e.first.superseded = true
 		e.timeline.DropFuture()
-		e.safe.Edited(c.asEdit())
+		e.safe.Edited(before, c.asEdit())
 		if e.options.OnEdit != nil {
 			e.options.OnEdit(before, e.safe.Last())
 		}

@@ -29,7 +29,7 @@ func (e *Engine) Examine(read func(*store.Store) error) error {
 }
 
 // Edit lets alter change the world between two ticks. If it fails or panics, or makes a cycle of parents, the world is
-// as it was. A recording must copy the whole world after it, so prefer Execute.
+// as it was. It is for the Go API: a recording must copy the whole world after it, so all else uses commands.
 func (e *Engine) Edit(alter func(*store.Store) error) error {
 	return e.do(func() error { return e.change(change{kind: edit, apply: func() error { return alter(e.world) }}) })
 }

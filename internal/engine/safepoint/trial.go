@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine/generation"
 	"github.com/molt-engine/molt/internal/engine/panics"
@@ -22,18 +21,20 @@ type Trial struct {
 
 	before *store.Snapshot // nil if there was no need for one: in-process, with no change of layout
 	base   *store.Snapshot // before, or the world that the user has put in its place since
-	edits  []Edit          // made since base
-}
-
-// Edit is a change that the user made.
-type Edit struct {
-	Command *command.Command // nil if no command can make it again
-	Spawned string           // what the command returned
+	runs   []*editRun      // made since base
 }
 
 func (t *Trial) release() {
 	t.before.Release()
+	t.rebase(nil)
+}
+
+func (t *Trial) rebase(base *store.Snapshot) {
 	t.base.Release()
+	for _, run := range t.runs {
+		run.release()
+	}
+	t.base, t.runs = base, nil
 }
 
 // BeginTrial comes before a reload touches the world, and after a Take if the reload is to be undoable.
@@ -71,19 +72,27 @@ func (p *SafePoint) Generations() (held []*generation.Generation) {
 	return held
 }
 
-// Edited says that the user has changed the world, which is now the safe point.
-func (p *SafePoint) Edited(edit Edit) {
+// Edited says that the user has changed the world from before into what is now the safe point.
+func (p *SafePoint) Edited(before *store.Snapshot, edit Edit) {
 	for _, t := range p.trials {
-		t.edits = append(t.edits, edit)
+		if len(t.runs) == 0 || t.runs[len(t.runs)-1].after != before {
+			t.runs = append(t.runs, &editRun{before: before.Retain(), edits: []Edit{}})
+		}
+		run := t.runs[len(t.runs)-1]
+		run.after.Release()
+		run.after = p.last.Retain()
+		if edit.Command == nil || run.edits == nil {
+			run.edits = nil
+		} else {
+			run.edits = append(run.edits, edit)
+		}
 	}
 }
 
 // Replaced says that the user has put another world in place.
 func (p *SafePoint) Replaced(with *store.Snapshot) {
 	for _, t := range p.trials {
-		with.Retain()
-		t.base.Release()
-		t.base, t.edits = with, nil
+		t.rebase(with.Retain())
 	}
 }
 
@@ -93,8 +102,8 @@ var ErrEditsLost = errors.New("the changes made since the reload do not fit the 
 
 // Undo takes back the last reload, which brought in the generation failed. Its code has been stopped.
 //
-// The user's commands are made again on the world from before: in its own types, or else, if they name what only the
-// failed generation has, in that one's. Failing both, the edited world is migrated back.
+// The user's edits are made again on the world from before: in its own types, or else, if they name what only the failed
+// generation has, in that one's. Failing both, the edited world is migrated back.
 func (p *SafePoint) Undo(failed *generation.Generation) (*Trial, error) {
 	t := p.trials[len(p.trials)-1]
 	p.trials = p.trials[:len(p.trials)-1]
@@ -105,30 +114,28 @@ func (p *SafePoint) Undo(failed *generation.Generation) (*Trial, error) {
 	}
 	edited := p.last.Retain()
 	defer edited.Release()
-	if p.editAgain(t, t.Current) == nil || p.editAgain(t, failed) == nil || p.Restore(edited, t.Current) == nil {
+	for _, in := range []*generation.Generation{t.Current, failed} {
+		if p.editAgain(t, in, (*editRun).byCommands) == nil || p.editAgain(t, in, (*editRun).byDifference) == nil {
+			return t, nil
+		}
+	}
+	if p.Restore(edited, t.Current) == nil {
 		return t, nil
 	}
 	return t, errors.Join(ErrEditsLost, p.Restore(t.before, t.Current))
 }
 
-var errNotRepeatable = errors.New("the edit cannot be made again")
-
 // editAgain makes the edits of a trial in the types of one generation, and leaves the world in those from before it.
-func (p *SafePoint) editAgain(t *Trial, in *generation.Generation) (err error) {
-	if slices.ContainsFunc(t.edits, func(edit Edit) bool { return edit.Command == nil }) {
-		return errNotRepeatable
-	}
+func (p *SafePoint) editAgain(
+	t *Trial, in *generation.Generation, repeat func(*editRun, *store.Store, func() error) error,
+) (err error) {
 	defer panics.Catch("making edits again", &err)
 	if err := p.Restore(t.base, in); err != nil {
 		return err
 	}
-	for _, edit := range t.edits {
+	for _, run := range t.runs {
 		p.stale = true
-		spawned, err := edit.Command.Apply(p.world)
-		if err != nil || spawned != edit.Spawned {
-			return errNotRepeatable
-		}
-		if err := p.settle(); err != nil {
+		if err := repeat(run, p.world, p.settle); err != nil {
 			return err
 		}
 	}

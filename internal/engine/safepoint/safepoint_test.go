@@ -1,0 +1,185 @@
+package safepoint_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/store"
+	"github.com/molt-engine/molt/internal/engine/generation"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
+	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/schedule"
+	"github.com/molt-engine/molt/internal/systems/system"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func newWorld(t *testing.T) *store.Store {
+	world, err := store.New(store.Limits{Memory: 16 << 20})
+	must(t, err)
+	t.Cleanup(world.Close)
+	return world
+}
+
+// having returns a generation with a component Stats and a resource Score of these fields, and events of Score.
+func having(t *testing.T, fields ...string) *generation.Generation {
+	var list []schema.Field
+	for _, name := range fields {
+		list = append(list, schema.Field{Name: name, Type: schema.Primitive(schema.Int32)})
+	}
+	s, err := schedule.New([]*system.Module{{Name: "game", Types: []system.TypeDecl{
+		{Type: schema.StructOf("Stats", list...)}, {Type: schema.StructOf("Score", list...), Use: system.AsResource | system.AsEvent},
+	}}})
+	must(t, err)
+	return &generation.Generation{Schedule: s}
+}
+
+type guarded struct {
+	*safepoint.SafePoint
+	t     *testing.T
+	world *store.Store
+	g     *generation.Generation
+}
+
+func guard(t *testing.T, eachTick bool) *guarded {
+	world := newWorld(t)
+	w := &guarded{SafePoint: safepoint.New(world, eachTick, world.Settle), t: t, world: world}
+	w.migrate(having(t, "a", "b"))
+	w.apply(spawn("kept"), spawn("doomed"))
+	must(t, w.Take())
+	return w
+}
+
+func spawn(id string) command.Command {
+	return command.Command{Verb: command.Spawn, JSON: `{"id": "` + id + `", "components": {"Stats": {"a": 1}}}`}
+}
+
+func set(id, path, json string) command.Command {
+	return command.Command{Verb: command.Set, ID: id, Name: path, JSON: json}
+}
+
+func (w *guarded) migrate(g *generation.Generation) {
+	w.Changed()
+	_, err := w.world.Migrate(g.Schedule.Catalog)
+	must(w.t, err)
+	w.g = g
+}
+
+func (w *guarded) apply(commands ...command.Command) {
+	w.Changed()
+	for _, c := range commands {
+		_, err := c.Apply(w.world)
+		must(w.t, err)
+	}
+}
+
+// reload migrates to a new generation on trial, whose on_load changes the world.
+func (w *guarded) reload(g *generation.Generation) {
+	must(w.t, w.Take())
+	w.BeginTrial(safepoint.Trial{Current: w.g})
+	w.migrate(g)
+	w.apply(set("kept", "Stats.b", "-1"), command.Command{Verb: command.Spawn, JSON: `{"Stats": {}}`})
+}
+
+func (w *guarded) edit(edit safepoint.Edit, change func()) {
+	must(w.t, w.Take())
+	before := w.Last().Retain()
+	defer before.Release()
+	change()
+	must(w.t, w.Take())
+	w.Edited(before, edit)
+}
+
+func (w *guarded) undo() {
+	trial, err := w.Undo(w.g)
+	must(w.t, err)
+	w.g = trial.Current
+}
+
+func (w *guarded) get(subject, path string) string {
+	text, err := command.Get(w.world, subject, path)
+	must(w.t, err)
+	return string(text)
+}
+
+func TestRollBackReturnsToTheLastTake(t *testing.T) {
+	w := guard(t, true)
+	want := w.world.Hash()
+	w.apply(spawn("later"))
+	must(t, w.RollBack(w.g))
+	equal(t, "hash", w.world.Hash(), want)
+}
+
+func TestWithNoSnapshotOfEachTickAFaultLosesTheWorldAndNoPartOfItIsTaken(t *testing.T) {
+	w := guard(t, false)
+	w.Trim()
+	equal(t, "memory", w.world.SnapshotBytes(), 0)
+	equal(t, "rolling back", w.RollBack(w.g), safepoint.ErrLost)
+	equal(t, "taking", w.Take(), safepoint.ErrLost)
+}
+
+func TestRestoreMigratesAnOldSnapshot(t *testing.T) {
+	w := guard(t, true)
+	must(t, w.Restore(w.Last(), having(t, "c", "a")))
+	equal(t, "stats", w.get("kept", "Stats"), `{"c": 0, "a": 1}`)
+}
+
+func TestNestedReloadsAreUndoneInTurnAndKeepEveryEdit(t *testing.T) {
+	w := guard(t, true)
+	for i, name := range []string{"Score.a", "Score.b"} {
+		w.reload(having(t, "b", "a", fmt.Sprint("new", i)))
+		c := set("", name, "7")
+		w.edit(safepoint.Edit{Command: &c}, func() { w.apply(c) })
+	}
+	w.undo()
+	equal(t, "after one", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"b": 7, "a": 7, "new0": 0}3`)
+	w.undo()
+	equal(t, "after both", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"a": 7, "b": 7}2`)
+	equal(t, "on trial", w.OnTrial(), false)
+}
+
+func TestEditWithNoCommandIsCarriedOverByItsDifference(t *testing.T) {
+	w := guard(t, true)
+	w.reload(having(t, "b", "a"))
+	queue := schedule.QueueName("Score")
+	w.edit(safepoint.Edit{}, func() {
+		w.apply(spawn("new"), set("kept", "Stats.a", "5"), set("", "Score.b", "6"), set("e3", "Stats.a", "9"),
+			command.Command{Verb: command.Add, ID: "kept", Name: "molt::Parent", JSON: `{"entity": "new"}`},
+			command.Command{Verb: command.Despawn, ID: "doomed"})
+		item, err := w.world.Cell(queue).Append()
+		must(t, err)
+		copy(item, []byte{3, 0, 0, 0, 4, 0, 0, 0})
+	})
+	w.undo()
+	equal(t, "stats", w.get("kept", "Stats"), `{"a": 5, "b": 0}`)
+	equal(t, "parent", w.get("kept", "molt::Parent.entity"), `"new"`)
+	equal(t, "score", w.get("Score", ""), `{"a": 0, "b": 6}`)
+	equal(t, "entities", w.world.Len(), 2)
+	events, err := w.world.Cell(queue).Items()
+	must(t, err)
+	equal(t, "events", fmt.Sprint(events), "[4 0 0 0 3 0 0 0]")
+}
+
+func TestTrialsThatEndOrPileUpLetGoOfTheirSnapshots(t *testing.T) {
+	w := guard(t, false)
+	for range 10 {
+		w.reload(w.g)
+		w.edit(safepoint.Edit{}, func() { w.apply(set("", "Score.a", "1")) })
+	}
+	equal(t, "generations held", len(w.Generations()), 8)
+	w.EndTrials()
+	equal(t, "memory", w.world.SnapshotBytes(), 0)
+}

@@ -105,7 +105,7 @@ func (c *code) Describe() ([]*system.Module, error) {
 	for _, library := range c.libraries {
 		m, err := (*system.Module)(nil), describe.ErrDamaged
 		if size := binary.LittleEndian.Uint64(text); size < uint64(len(text)) && int(size)+32 < len(text) {
-			m, err = describe.Parse(append([]byte(nil), text[8:8+size]...))
+			m, err = describe.ParseWith(append([]byte(nil), text[8:8+size]...), library.State)
 			text = text[8+(size+7)&^7:]
 		}
 		if err != nil {

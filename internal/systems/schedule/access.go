@@ -75,6 +75,14 @@ func (s *Step) takes(kind system.ParamKind) bool {
 	return slices.ContainsFunc(s.Params, func(p system.Param) bool { return p.Kind == kind })
 }
 
+// whyAlone says what keeps a system from running beside any other, or returns "".
+func (s *Step) whyAlone() string {
+	if s.takes(system.Exclusive) {
+		return "is Exclusive"
+	}
+	return s.Shared
+}
+
 // whyUnsplit says what keeps a system's entities on one thread, or returns "".
 func (s *Step) whyUnsplit() string {
 	switch {
@@ -82,8 +90,8 @@ func (s *Step) whyUnsplit() string {
 		return "it runs once"
 	case !s.Native():
 		return "it is not C++"
-	case s.takes(system.Exclusive):
-		return "it is Exclusive"
+	case s.whyAlone() != "":
+		return "it " + s.whyAlone()
 	case s.takes(system.Commands):
 		return "it takes Commands"
 	}
@@ -139,10 +147,10 @@ func conflict(step, earlier *Step, claims [][]claim) string {
 		return slices.Contains(list, s.Name) || s.Group != "" && slices.Contains(list, s.Group)
 	}
 	switch {
-	case step.takes(system.Exclusive):
-		return "it is Exclusive"
-	case earlier.takes(system.Exclusive):
-		return "the other is Exclusive"
+	case step.whyAlone() != "":
+		return "it " + step.whyAlone()
+	case earlier.whyAlone() != "":
+		return "the other " + earlier.whyAlone()
 	case slices.Contains(step.Conditions, earlier):
 		return "that is its run_if"
 	case names(step.After, earlier) || names(earlier.Before, step):

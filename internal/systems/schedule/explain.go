@@ -45,6 +45,8 @@ func (s *Step) Notes() []string {
 	switch {
 	case !s.Native():
 		return append(notes, "runs alone: it is not C++")
+	case s.Shared != "" && !s.takes(system.Exclusive):
+		return append(notes, "runs alone: it "+s.Shared)
 	case s.WaitsFor != nil:
 		notes = append(notes, fmt.Sprintf("waits for %s: %s", s.WaitsFor.Name, s.Because))
 	case s.Reacts():

@@ -67,6 +67,9 @@ type Def struct {
 	Group         string   // the name of the list that it was registered in, for Before and After
 	Before, After []string // names of systems or groups
 	RunIf         []int    // predicates, as indexes into Module.Systems
+
+	// Shared is how it may reach state outside the world, as in "calls rand". It then runs as if it took Exclusive.
+	Shared string
 }
 
 // PerEntity reports whether the system runs once for each matching entity, rather than once.

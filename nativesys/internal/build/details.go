@@ -19,12 +19,13 @@ type Details struct {
 // State says what a system, or the making of a Scratch, can reach outside the world. The name is as the library's
 // description spells it.
 func (d *Details) State(name string) object.State {
+	unknown := "is in a library that was built elsewhere, so Molt cannot tell what it uses"
 	if d != nil {
 		if state, ok := d.states[name]; ok {
 			return state
 		}
+		unknown = "was compiled with flags that hide what it uses"
 	}
-	const unknown = "was built in a way that hides what it uses"
 	return object.State{Shared: unknown, Lent: unknown}
 }
 

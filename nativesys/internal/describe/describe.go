@@ -12,7 +12,7 @@
 //	group      phase: one call such as m.update
 //	system     group, name, mangled name, parameters: their number, and for each its kind, whether it writes, and its
 //	           node, scratch or terms
-//	flush      group
+//	flush, thread_safe      group
 //	run_if     as system
 //	before, after, named    group, text
 //	was        node, text
@@ -32,6 +32,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/systems/system"
 	"github.com/molt-engine/molt/nativesys/internal/notes"
+	"github.com/molt-engine/molt/nativesys/internal/object"
 )
 
 const (
@@ -53,7 +54,8 @@ const (
 	recordReset
 	recordNotes
 	recordMangled
-	lastRecord = recordMangled
+	recordThreadSafe
+	lastRecord = recordThreadSafe
 )
 
 type parser struct {
@@ -64,6 +66,7 @@ type parser struct {
 	hints  map[string][]hint // by the name of the type
 
 	scratchNames map[string]bool
+	sharing      sharing
 	notes        notes.Notes
 	mangled      string // for the next type
 }
@@ -71,15 +74,23 @@ type parser struct {
 // Parse returns the types, scratch types and systems of a library, in the library's order. It trusts nothing in data,
 // and keeps no reference to it.
 func Parse(data []byte) (*system.Module, error) {
+	return ParseWith(data, func(string) object.State { return object.State{} })
+}
+
+// ParseWith is Parse for a library whose code may reach state outside the world. stateOf takes the name of a system or a
+// Scratch as the compiler spells it.
+func ParseWith(data []byte, stateOf func(spelled string) object.State) (*system.Module, error) {
 	rest, ok := bytes.CutPrefix(data, []byte("molt"))
 	if !ok {
 		return nil, ErrDamaged
 	}
 	p := parser{reader: newReader(rest), hints: map[string][]hint{}, scratchNames: map[string]bool{}}
+	p.sharing = sharing{stateOf: stateOf, lent: map[string]string{}}
 	for code := p.number(lastRecord); code != recordEnd; code = p.number(lastRecord) {
 		p.record(code)
 	}
 	p.require(len(p.data) == 0)
+	p.sharing.apply(p.module.Systems)
 	p.applyGroups()
 	p.applyHints()
 	if p.err != nil {
@@ -110,7 +121,7 @@ func (p *parser) record(code int) {
 		p.readScratch()
 	case recordGroup:
 		p.groups = append(p.groups, group{phase: system.Phase(p.number(int(system.Action)))})
-	case recordSystem, recordFlush, recordRunIf, recordBefore, recordAfter, recordNamed:
+	case recordSystem, recordFlush, recordRunIf, recordBefore, recordAfter, recordNamed, recordThreadSafe:
 		p.readIntoGroup(code)
 	default:
 		p.readHint(code)

@@ -14,10 +14,13 @@ type group struct {
 	name          string
 	before, after []string
 	runIf         []int
+	threadSafe    bool
 }
 
 func (p *parser) readScratch() {
+	ahead := p.reader
 	scratch := system.ScratchDecl{Name: p.typeName(), Size: p.number(math.MaxInt)}
+	p.sharing.noteScratch(scratch.Name, ahead.text())
 	if p.scratchNames[scratch.Name] {
 		p.failf("Two different types named %s are used as a molt::Scratch. Rename one, or define it once in a header.",
 			scratch.Name)
@@ -47,6 +50,8 @@ func (p *parser) readIntoGroup(code int) {
 		g.after = append(g.after, p.label(g, "after"))
 	case recordNamed:
 		g.name = p.label(g, "named")
+	case recordThreadSafe:
+		g.threadSafe = true
 	}
 }
 
@@ -60,7 +65,9 @@ func (p *parser) label(g *group, call string) string {
 }
 
 func (p *parser) readSystem(phase system.Phase) {
-	def := system.Def{Name: functionName(p.text(), p.text()), Phase: phase, Params: p.readParams(false)}
+	spelled := p.text()
+	def := system.Def{Name: functionName(spelled, p.text()), Phase: phase, Params: p.readParams(false)}
+	p.sharing.noteSystem(&def, spelled)
 	p.require(def.Name != "")
 	for _, param := range def.Params {
 		onlyReads := param.Kind >= system.Time && param.Kind <= system.Scratch && !param.Write
@@ -98,6 +105,11 @@ func (p *parser) applyGroups() {
 	for _, g := range p.groups {
 		if !p.spend(len(g.systems), entrySize*(len(g.before)+len(g.after)+len(g.runIf))) {
 			return
+		}
+		for _, i := range slices.Concat(g.systems, g.runIf) {
+			if g.threadSafe {
+				p.module.Systems[i].Shared = ""
+			}
 		}
 		for _, i := range g.systems {
 			def := &p.module.Systems[i]

@@ -27,6 +27,7 @@ enum class Record : uint8_t {
     reset,
     notes,
     mangled,
+    thread_safe,
 };
 
 constexpr uint32_t none = UINT32_MAX;
@@ -242,6 +243,11 @@ Group Group::after(std::string_view name) const noexcept {
 
 Group Group::named(std::string_view name) const noexcept {
     put_note(Record::named, index_, name);
+    return *this;
+}
+
+Group Group::thread_safe() const noexcept {
+    put_record(Record::thread_safe, index_);
     return *this;
 }
 

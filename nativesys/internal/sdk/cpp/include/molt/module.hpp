@@ -30,6 +30,9 @@ public:
     // Renames a lone system, and names a group of several.
     MOLT_HIDDEN Group named(std::string_view name) const noexcept;
 
+    // Lets the systems share threads although they can reach a static, a global or a function that Molt does not know.
+    MOLT_HIDDEN Group thread_safe() const noexcept;
+
 private:
     MOLT_HIDDEN Group condition(const System* predicate) const;
 

@@ -1,110 +1,88 @@
-// Package builtin defines the types that every world knows. Each struct here has the layout of its namesake in the
-// C++ SDK, so that a column can be read as a slice of it.
 package builtin
 
 import "github.com/molt-engine/molt/internal/registry/schema"
 
-// Vec2 is molt::Vec2.
-type Vec2 struct{ X, Y float32 }
+// Name labels an entity for people.
+//
+//molt:component
+type Name struct{ Value schema.Ref }
 
-// Vec3 is molt::Vec3.
-type Vec3 struct{ X, Y, Z float32 }
+// Parent makes an entity the child of another: it is placed within it, and despawned with it.
+//
+//molt:component
+type Parent struct{ Entity Entity }
 
-// Vec4 is molt::Vec4.
-type Vec4 struct{ X, Y, Z, W float32 }
-
-// Quat is molt::Quat, a rotation.
-type Quat struct{ X, Y, Z, W float32 }
-
-// Color is molt::Color: sRGB and opacity, each from 0 to 1.
-type Color struct{ R, G, B, A float32 }
-
-// Transform is both molt::Transform, relative to the parent, and molt::WorldTransform. Y is up, and forward is -Z.
+// Transform places an entity within its parent. One of all zeros has no size: start from the default.
+//
+//molt:component
 type Transform struct {
 	Position Vec3
 	Rotation Quat
-	Scale    Vec3
+	Scale    Vec3 `default:"1, 1, 1"`
 }
 
-// ShapeKind is molt::ShapeKind. Each shape fills a unit cube about the origin; a plane faces +Y.
+// WorldTransform is a [Transform] in world space. The engine computes it at the end of each tick.
+//
+//molt:component
+type WorldTransform Transform
+
+// ShapeKind is a solid that fills a unit cube about the origin.
 type ShapeKind int32
 
-// The kinds of Shape.
+// The kinds of [Shape].
 const (
 	Cube ShapeKind = iota
 	Sphere
-	Plane
+	Plane // faces +Y
 	Cylinder
 )
 
-// Shape is molt::Shape, a lit solid.
+// Shape is a lit solid.
+//
+//molt:component
 type Shape struct {
 	Kind  ShapeKind
 	Color Color
 }
 
-// Sprite is molt::Sprite, an unlit rectangle in its entity's XY plane.
+// Sprite is an unlit rectangle in its entity's XY plane.
+//
+//molt:component
 type Sprite struct {
 	Texture schema.Ref // a PNG or JPEG file, relative to the project; empty for a plain colour
 	Color   Color
-	Size    Vec2  // in world units
+	Size    Vec2  `default:"1, 1"` // in world units
 	Region  Vec4  // x, y, width and height in pixels from the texture's top left; all zeros for the whole
 	Layer   int32 // higher is drawn on top
 }
 
-// Projection is molt::Projection.
+// Projection is how a [Camera] flattens the world.
 type Projection int32
 
-// The projections of a Camera.
+// The projections.
 const (
 	Perspective Projection = iota
 	Orthographic
 )
 
-// Camera is molt::Camera. It looks along its entity's -Z.
+// Camera looks along its entity's -Z.
+//
+//molt:component
 type Camera struct {
-	Projection          Projection
-	Fov                 float32 // vertical, in degrees
-	Height              float32 // of an orthographic view, in world units
-	NearPlane, FarPlane float32
-	Background          Color
+	Projection Projection
+	FOV        float32 `default:"60"` // vertical, in degrees
+	Height     float32 `default:"10"` // of an orthographic view, in world units
+	NearPlane  float32 `default:"0.1"`
+	FarPlane   float32 `default:"1000"`
+	Background Color   `default:"0.08, 0.09, 0.11, 1"`
 }
 
-// Light is molt::Light, a directional light.
+// Light is a directional light.
+//
+//molt:component
 type Light struct {
-	Direction          Vec3 // in which the light travels, in world space
-	Color              Color
-	Intensity, Ambient float32
+	Direction Vec3 `default:"-0.4, -1, -0.6"` // in which the light travels, in world space
+	Color     Color
+	Intensity float32 `default:"1"`
+	Ambient   float32 `default:"0.25"`
 }
-
-// DrawKind is molt::DrawKind.
-type DrawKind int32
-
-// The kinds of DrawCommand.
-const (
-	DrawLine   DrawKind = iota // from A to B
-	DrawBox                    // a lit box: centre A, size B
-	DrawSphere                 // a lit sphere: centre A, radius B.X
-	DrawRect                   // an unlit rectangle in the XY plane: centre A, size B.X by B.Y
-	DrawCircle                 // an unlit disc in the XY plane: centre A, radius B.X
-	DrawLabel                  // Text centred on the world position A, B.X pixels high
-	DrawText                   // Text with its top left at window position A.X, A.Y, B.X pixels high
-)
-
-// DrawCommand is molt::DrawCommand, one call on the Draw parameter.
-type DrawCommand struct {
-	Kind  DrawKind
-	A, B  Vec3
-	Color Color
-	Text  schema.Ref
-}
-
-// The values of T{} that are not all zeros.
-var (
-	White         = Color{1, 1, 1, 1}
-	Identity      = Transform{Rotation: Quat{W: 1}, Scale: Vec3{1, 1, 1}}
-	DefaultShape  = Shape{Color: White}
-	DefaultSprite = Sprite{Color: White, Size: Vec2{1, 1}}
-	DefaultCamera = Camera{Fov: 60, Height: 10, NearPlane: 0.1, FarPlane: 1000, Background: Color{0.08, 0.09, 0.11, 1}}
-	DefaultLight  = Light{Direction: Vec3{-0.4, -1, -0.6}, Color: White, Intensity: 1, Ambient: 0.25}
-)

@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-// Key is molt::Key: a key or mouse button, as an index into KeyNames.
+// Key is a key, by its place on a US keyboard, or a mouse button.
+//
+//molt:internal
 type Key uint8
 
 // KeyNames lists the enumerators of molt::Key. Recordings store the numbers, so names are only ever appended.
@@ -38,9 +40,9 @@ func (s *Keys) Set(k Key, on bool) {
 	}
 }
 
-// Input is molt::Input, the resource that a window or a recording fills.
+// Input is the resource that holds the keys and the mouse. A window or a recording fills it.
 type Input struct {
-	KeysDown, KeysPressed, KeysReleased Keys
+	KeysDown, KeysPressed, KeysReleased Keys // a bit for each key
 
 	Mouse      Vec2    // in window pixels from the top left
 	MouseWorld Vec2    // where the pointer meets the plane z = 0

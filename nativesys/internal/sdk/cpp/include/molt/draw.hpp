@@ -6,15 +6,30 @@
 
 namespace molt {
 
-enum class DrawKind : int32_t { line, box, sphere, rect, circle, label, text };
+// Generated from internal/registry/builtin, but for member functions.
+// clang-format off
 
-// One call on Draw, as the event that carries it to the renderer.
+// DrawKind is what a DrawCommand draws.
+enum class DrawKind : int32_t {
+    line, // from A to B
+    box, // a lit box: centre A, size B
+    sphere, // a lit sphere: centre A, radius B.X
+    rect, // an unlit rectangle in the XY plane: centre A, size B.X by B.Y
+    circle, // an unlit disc in the XY plane: centre A, radius B.X
+    label, // Text centred on the world position A, B.X pixels high
+    text, // Text with its top left at window position A.X, A.Y, B.X pixels high
+};
+
+// DrawCommand is one call on Draw, as the event that carries it to the renderer.
 struct DrawCommand {
     DrawKind kind = DrawKind::line;
     Vec3 a{}, b{};
     Color color{};
     String text{};
 };
+
+// clang-format on
+// End of the generated part.
 
 // A parameter that draws for one frame. Positions are in world space, except that of text.
 class Draw {

@@ -9,21 +9,28 @@ namespace molt {
 
 inline constexpr float pi = 3.14159265358979323846F;
 
+// Generated from internal/registry/builtin, but for member functions.
+// clang-format off
+
+// Vec2 is a point or a direction in a plane.
 struct Vec2 {
     float x = 0, y = 0;
 };
 
+// Vec3 is a point or a direction in space. Y is up, and forward is -Z.
 struct Vec3 {
     float x = 0, y = 0, z = 0;
 };
 
+// Vec4 is four numbers.
 struct Vec4 {
     float x = 0, y = 0, z = 0, w = 0;
 };
 
-// A rotation, of unit length. The default is none.
+// Quat is a rotation, of unit length. With only a w of 1, it is none.
 struct Quat {
-    float x = 0, y = 0, z = 0, w = 1;
+    float x = 0, y = 0, z = 0;
+    float w = 1;
 
     // Anticlockwise, seen from the tip of the axis, which may be of any length.
     MOLT_HIDDEN static Quat axis_angle(Vec3 axis, float angle) noexcept;
@@ -33,10 +40,13 @@ struct Quat {
     MOLT_HIDDEN static Quat look(Vec3 forward, Vec3 up = {0, 1, 0}) noexcept;
 };
 
-// sRGB and opacity, each from 0 to 1. The default is white.
+// Color is sRGB and opacity, each from 0 to 1.
 struct Color {
     float r = 1, g = 1, b = 1, a = 1;
 };
+
+// clang-format on
+// End of the generated part.
 
 namespace detail {
 

@@ -36,7 +36,7 @@ func (o *Orbit) rotation() mgl32.Quat {
 func (o *Orbit) Camera() (builtin.Transform, builtin.Camera) {
 	place, lens := builtin.Identity, builtin.DefaultCamera
 	back := o.Distance
-	lens.Fov, lens.NearPlane, lens.FarPlane = fov, o.Distance/100, max(o.Distance*100, 100)
+	lens.FOV, lens.NearPlane, lens.FarPlane = fov, o.Distance/100, max(o.Distance*100, 100)
 	if o.Flat {
 		back = max(o.Distance*4, 50)
 		lens.Projection, lens.Height = builtin.Orthographic, o.Distance*slope

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/molt-engine/molt/internal/ecs/hierarchy"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
 )
@@ -35,8 +36,8 @@ func JSON[T any](t *schema.Type, value T) string {
 // Relative returns the local transform that is at world under parent: it reverses hierarchy.Compose. An axis that the
 // parent has flattened is taken as unscaled.
 func Relative(parent, world builtin.Transform) builtin.Transform {
-	unscale := func(v mgl32.Vec3) builtin.Vec3 {
-		for i, scale := range Vec(parent.Scale) {
+	unscale := func(v mgl32.Vec3, by builtin.Vec3) builtin.Vec3 {
+		for i, scale := range Vec(by) {
 			if scale != 0 {
 				v[i] /= scale
 			}
@@ -44,10 +45,13 @@ func Relative(parent, world builtin.Transform) builtin.Transform {
 		return Point(v)
 	}
 	back := Quat(parent.Rotation).Conjugate()
+	// A mirror undoes itself.
+	rotation, _ := hierarchy.Through(parent.Scale, Rotation(back.Mul(Quat(world.Rotation))))
+	_, scale := hierarchy.Through(parent.Scale, rotation)
 	return builtin.Transform{
-		Position: unscale(back.Rotate(Vec(world.Position).Sub(Vec(parent.Position)))),
-		Rotation: Rotation(back.Mul(Quat(world.Rotation))),
-		Scale:    unscale(Vec(world.Scale)),
+		Position: unscale(back.Rotate(Vec(world.Position).Sub(Vec(parent.Position))), parent.Scale),
+		Rotation: rotation,
+		Scale:    unscale(Vec(world.Scale), scale),
 	}
 }
 

@@ -3,6 +3,7 @@ package hierarchy
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/store"
@@ -18,7 +19,9 @@ type Hierarchy struct {
 
 	mark   uint64
 	pass   uint32
-	placed []uint32 // by slot: the pass that last computed the entity
+	placed store.SlotMap[uint32] // the pass that last computed the entity
+	// frames has, for a placed entity with no Transform, its nearest ancestor that has one, or null.
+	frames store.SlotMap[store.Entity]
 	chain  []store.Entity
 }
 
@@ -65,7 +68,8 @@ func (h *Hierarchy) Update() error {
 	for _, t := range h.roots.Tables() {
 		if h.changed(t, h.local) || h.changed(t, h.global) {
 			moved = true
-			copy(t.Bytes(t.Column(h.global)), t.Bytes(t.Column(h.local)))
+			placeRoots(arena.Cast[builtin.Transform](t.Bytes(t.Column(h.global))),
+				arena.Cast[builtin.Transform](t.Bytes(t.Column(h.local))))
 			h.world.Touch(t, t.Column(h.global))
 		}
 	}
@@ -83,16 +87,28 @@ func (h *Hierarchy) changed(t *store.Table, id store.ComponentID) bool {
 	return t.ChangedSince(t.Column(id), h.mark)
 }
 
+// placeRoots gives entities that have no parent their own transforms, a few at a time so that they stay in the cache.
+func placeRoots(global, local []builtin.Transform) {
+	const few = 256
+	for len(local) > 0 {
+		n := copy(global, local[:min(few, len(local))])
+		for i := range global[:n] {
+			// A Go struct that leaves the rotation out has all zeros, which every reader takes for none.
+			if q := &global[i].Rotation; !isUnit(*q) && *q != (builtin.Quat{}) {
+				*q = normalized(*q)
+			}
+		}
+		global, local = global[n:], local[n:]
+	}
+}
+
 func (h *Hierarchy) placeChildren() {
 	if h.children.Len() == 0 {
 		return
 	}
-	if more := h.world.Slots() - len(h.placed); more > 0 {
-		h.placed = append(h.placed, make([]uint32, more)...)
-	}
-	if h.pass++; h.pass == 0 {
-		clear(h.placed)
-		h.pass++
+	h.pass++
+	if h.pass == 0 {
+		h.placed, h.pass = store.SlotMap[uint32]{}, 1
 	}
 	for _, t := range h.children.Tables() {
 		for _, e := range t.Entities() {
@@ -104,31 +120,34 @@ func (h *Hierarchy) placeChildren() {
 // place computes an entity and those of its ancestors that this pass has not. One with no Transform passes its own
 // parent's on.
 func (h *Hierarchy) place(e store.Entity) {
-	above, hasAbove := builtin.Transform{}, false
 	h.chain = h.chain[:0]
 	// A stray write can make a cycle that no declared one announced, so the climb is bounded.
-	for climbed := 0; e != 0 && climbed <= h.world.Len(); e, climbed = h.world.ParentOf(e), climbed+1 {
-		global, has := h.world.Read(e, h.global)
-		if has && h.placed[e.Slot()] == h.pass {
-			above, hasAbove = arena.Cast[builtin.Transform](global)[0], true
-			break
-		}
-		if has {
-			h.chain = append(h.chain, e)
-		}
+	for ; e != 0 && h.placed.Get(e.Slot()) != h.pass && len(h.chain) <= h.world.Len(); e = h.world.ParentOf(e) {
+		h.chain = append(h.chain, e)
 	}
-	for i := len(h.chain) - 1; i >= 0; i-- {
-		t, row := h.world.Locate(h.chain[i])
-		local := arena.Cast[builtin.Transform](t.Column(h.local).Value(row))
-		if hasAbove {
-			above = Compose(above, local[0])
-		} else {
-			above, hasAbove = local[0], true
+	frame := e
+	above, hasAbove := h.world.Read(frame, h.global)
+	if !hasAbove {
+		frame = h.frames.Get(e.Slot())
+		above, _ = h.world.Read(frame, h.global)
+	}
+	for _, e := range slices.Backward(h.chain) {
+		*h.placed.At(e.Slot()) = h.pass
+		t, row := h.world.Locate(e)
+		column := t.Column(h.global)
+		if column == nil {
+			*h.frames.At(e.Slot()) = frame
+			continue
 		}
-		h.placed[h.chain[i].Slot()] = h.pass
-		result, column := [1]builtin.Transform{above}, t.Column(h.global)
-		if fresh := arena.BytesOf(result[:]); string(fresh) != string(column.Value(row)) {
-			copy(column.Value(row), fresh)
+		var result [1]builtin.Transform
+		if local := arena.Cast[builtin.Transform](t.Column(h.local).Value(row)); above != nil {
+			result[0] = Compose(arena.Cast[builtin.Transform](above)[0], local[0])
+		} else {
+			placeRoots(result[:], local)
+		}
+		frame, above = e, column.Value(row)
+		if fresh := arena.BytesOf(result[:]); string(fresh) != string(above) {
+			copy(above, fresh)
 			h.world.Touch(t, column)
 		}
 	}

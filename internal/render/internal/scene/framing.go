@@ -88,5 +88,5 @@ func (f *Framing) fromAbove(c *Camera, aspect float32) {
 		distance = max(distance, p.Dot(back)+max(Abs(p.Dot(up)), Abs(p.Dot(right))/aspect)/slope)
 	}
 	c.Transform.Position = Point(f.shown.Centre().Add(back.Mul(distance)))
-	c.Lens.Fov, c.Lens.NearPlane, c.Lens.FarPlane = framingFov, distance/100, distance*10
+	c.Lens.FOV, c.Lens.NearPlane, c.Lens.FarPlane = framingFov, distance/100, distance*10
 }

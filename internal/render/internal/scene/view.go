@@ -21,7 +21,7 @@ type View struct {
 func NewView(c Camera, width, height float32) View {
 	lens, usual := c.Lens, builtin.DefaultCamera
 	v := View{Width: Within(width, 1e-3, far, 1), Height: Within(height, 1e-3, far, 1)}
-	lens.Fov = Within(lens.Fov, 0.01, 179, usual.Fov)
+	lens.FOV = Within(lens.FOV, 0.01, 179, usual.FOV)
 	lens.Height = Within(lens.Height, 1e-6, far, usual.Height)
 	if lens.Projection == builtin.Orthographic {
 		v.HalfHeight = lens.Height / 2
@@ -32,7 +32,7 @@ func NewView(c Camera, width, height float32) View {
 		}
 	} else {
 		lens.Projection = builtin.Perspective
-		v.HalfHeight = float32(math.Tan(float64(mgl32.DegToRad(lens.Fov)) / 2))
+		v.HalfHeight = float32(math.Tan(float64(mgl32.DegToRad(lens.FOV)) / 2))
 		lens.NearPlane = Within(lens.NearPlane, 1e-6, far, usual.NearPlane)
 		lens.FarPlane = Within(lens.FarPlane, lens.NearPlane*1.001, far, max(usual.FarPlane, 2*lens.NearPlane))
 	}

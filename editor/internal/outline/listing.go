@@ -49,7 +49,7 @@ func Label(world *store.Snapshot, table *store.SavedTable, row int) string {
 	return world.ID(table.Entities()[row])
 }
 
-// node is an entity, kept at its slot. Its links are slots, and slot 0 is the parent of the roots.
+// node is an entity, kept in the order of slots. Its links are indexes, and node 0 is the parent of the roots.
 type node struct {
 	Row
 	parent, first, next int32
@@ -57,8 +57,9 @@ type node struct {
 
 func (l *Listing) fill(open map[string]bool, reveal store.Entity) *Listing {
 	start := time.Now()
-	if nodes := l.nodes(); strings.TrimSpace(l.Search) == "" {
-		l.descend(nodes, open, reveal)
+	index, n := numbering(l.World)
+	if nodes := l.nodes(index, n); strings.TrimSpace(l.Search) == "" {
+		l.descend(nodes, open, index(reveal))
 	} else {
 		l.match(nodes)
 	}
@@ -69,31 +70,50 @@ func (l *Listing) fill(open map[string]bool, reveal store.Entity) *Listing {
 	return l
 }
 
-func (l *Listing) nodes() []node {
-	slots := 1
-	for _, table := range l.World.Tables() {
+// numbering returns where each entity's node is, and how many nodes there are. That is its slot, unless a scene has left
+// most of the slots empty.
+func numbering(world *store.Snapshot) (index func(store.Entity) int, n int) {
+	n = 1
+	for _, table := range world.Tables() {
 		for _, e := range table.Entities() {
-			slots = max(slots, e.Slot()+1)
+			n = max(n, e.Slot()+1)
 		}
 	}
-	nodes := make([]node, slots)
+	if n <= 4*world.Len()+1<<16 {
+		return store.Entity.Slot, n
+	}
+	slots := []int{0}
+	for _, table := range world.Tables() {
+		for _, e := range table.Entities() {
+			slots = append(slots, e.Slot())
+		}
+	}
+	slices.Sort(slots)
+	return func(e store.Entity) int {
+		i, _ := slices.BinarySearch(slots, e.Slot())
+		return i
+	}, len(slots)
+}
+
+func (l *Listing) nodes(index func(store.Entity) int, n int) []node {
+	nodes := make([]node, n)
 	for t, table := range l.World.Tables() {
 		for row, e := range table.Entities() {
-			nodes[e.Slot()].Row = Row{Entity: e, table: int32(t), row: int32(row)}
+			nodes[index(e)].Row = Row{Entity: e, table: int32(t), row: int32(row)}
 		}
 	}
 	for _, table := range l.World.Tables() {
 		column, _ := table.Column(builtin.ParentType.Name)
 		for row, parent := range arena.Cast[store.Entity](column.Bytes()) {
-			if parent.Slot() < slots && nodes[parent.Slot()].Entity == parent {
-				nodes[table.Entities()[row].Slot()].parent = int32(parent.Slot())
+			if at := index(parent); at < n && nodes[at].Entity == parent {
+				nodes[index(table.Entities()[row])].parent = int32(at)
 			}
 		}
 	}
 	return nodes
 }
 
-func (l *Listing) descend(nodes []node, open map[string]bool, reveal store.Entity) {
+func (l *Listing) descend(nodes []node, open map[string]bool, reveal int) {
 	for slot := len(nodes) - 1; slot > 0; slot-- {
 		if n := &nodes[slot]; n.Entity != 0 {
 			parent := &nodes[n.parent]
@@ -101,8 +121,8 @@ func (l *Listing) descend(nodes []node, open map[string]bool, reveal store.Entit
 			parent.Children++
 		}
 	}
-	if reveal.Slot() < len(nodes) {
-		for at := nodes[reveal.Slot()].parent; at != 0 && !nodes[at].Open; at = nodes[at].parent {
+	if reveal < len(nodes) {
+		for at := nodes[reveal].parent; at != 0 && !nodes[at].Open; at = nodes[at].parent {
 			nodes[at].Open = true
 			l.opened = append(l.opened, l.World.ID(nodes[at].Entity))
 		}

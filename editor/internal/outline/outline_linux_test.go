@@ -8,6 +8,7 @@ import (
 
 	"github.com/molt-engine/molt/editor/internal/outline"
 	"github.com/molt-engine/molt/internal/ecs/command"
+	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/ecs/store"
 )
 
@@ -112,5 +113,27 @@ func TestALargeWorldIsListedInTheBackground(t *testing.T) {
 	}
 	if rows := f.update("").Rows; len(rows) != 6004 {
 		t.Errorf("there are %d rows, want 6004", len(rows))
+	}
+}
+
+func TestEmptySlotsCostNothing(t *testing.T) {
+	f := open(t)
+	world, err := store.New(store.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer world.Close()
+	f.world = world
+	const scene = `{"resume": {"slots": 9000000}, "entities": [{"id": "e8000000"},
+		{"id": "e5", "components": {"molt::Parent": {"entity": "e8000000"}}}, {"id": "e7"}]}`
+	if _, err := scenefile.Load("scene", []byte(scene), world); err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f.expect("", "e7,e8000000,>e5")
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 {
+		t.Errorf("three rows take %d bytes", used)
 	}
 }

@@ -53,8 +53,11 @@ func (w *Workbench) note(ev event.Event) {
 			state.Reload = ev
 			mark(state, Mark{Tick: ev.Tick, Text: fmt.Sprintf("build %d at tick %d", ev.Generation, ev.Tick)})
 		})
-		w.do(w.checkHistory)
-		w.do(w.retryFile)
+		w.do(func() error {
+			w.retyped = w.retyped || len(ev.Changes) > 0 || ev.Generation == 1
+			w.disk.retry()
+			return w.checkHistory()
+		})
 	}
 }
 

@@ -106,12 +106,11 @@ func (d *disk) ask(next Next) {
 	d.conflict, d.declined, d.mistaken = &Conflict{Next: next, version: d.found}, d.found, false
 }
 
-// retryFile follows a reload, since a scene and the code that it needs often arrive together.
-func (w *Workbench) retryFile() error {
-	if w.disk.mistaken {
-		w.disk.declined, w.disk.mistaken = "", false
+// retry follows a reload, since a scene and the code that it needs often arrive together.
+func (d *disk) retry() {
+	if d.mistaken {
+		d.declined, d.mistaken = "", false
 	}
-	return nil
 }
 
 // Overwrite answers a Conflict: it saves the scene over that change.

@@ -98,9 +98,26 @@ func TestSaveWritesOnlyWhatTheUserChanged(t *testing.T) {
 	f.Edit("duplicate", history.Duplicate("chest"))
 	f.Save("levels/two.json", nil)
 	f.settle()
-	copied := `  {"id": "` + f.state.Created[0] + `", "components": {"Gold": {"coins": 6, "weight": 1}}},` + "\n"
+	copied := `  {"id": "` + f.state.Created[0] + `", "components": {"Gold": {"coins": 6}}},` + "\n"
 	f.holds("levels/two.json", strings.Replace(coins("6"), `  {"id": "bag"`, copied+`  {"id": "bag"`, 1))
 	f.holds("scene.json", coins("6"))
+}
+
+func TestALevelThatATypeHasOutgrownIsUnsavedWork(t *testing.T) {
+	f := openVault(t)
+	f.set("chest", "Gold.coins", "5")
+	f.saves(coins("5"))
+	f.p.Edit("game.lua", "coins = 0", `coins = ""`)
+	f.until("there is something to save", func() bool { return f.state.Dirty })
+	f.saves(coins(`"", "coins~": 5`))
+}
+
+func TestASceneThatNeedsNewCodeIsLoadedWhenThatArrives(t *testing.T) {
+	f := openVault(t)
+	f.p.Write("scene.json", coins(`"many"`))
+	f.until("the mistake is reported", func() bool { return f.said("when its mistake is mended") })
+	f.p.Edit("game.lua", "coins = 0", `coins = ""`)
+	f.until("it is loaded", func() bool { return f.get("chest", "Gold.coins") == `"many"` })
 }
 
 func TestANewSceneHoldsOnlyWhatWasPutInIt(t *testing.T) {

@@ -203,6 +203,7 @@ func (w *Workbench) tend() error {
 	// One span can go on growing at no cost, but each further one holds on to two worlds.
 	w.report(w.noteSpans(w.changes.take(2), nil))
 	w.report(w.watch())
+	w.report(w.checkFit())
 	return w.autosaveIfDue()
 }
 

@@ -163,7 +163,7 @@ func (c *comparison) noteEntities(made []command.Made) {
 		}
 	}
 	turn := map[string]int{}
-	c.after.origins = map[string]string{}
+	c.after.origins, c.after.earlier = map[string]string{}, c.before
 	for i, m := range made {
 		turn[m.ID] = i - len(made)
 		if m.From != "" {

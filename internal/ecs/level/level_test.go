@@ -89,14 +89,14 @@ var edits = map[string]struct {
 		[]command.Command{del("wolf")},
 		[]string{`"target": "wolf"`, `"target": null`, "    {\"id\": \"wolf\", \"components\": {\"Unit\": {}, \"Howl\": {\"pitch\": 3}}}, // grey\n", ""},
 	},
-	"a copy goes after the family of its original, in the same layout": {
+	"a copy goes after the family of its original, and has its text": {
 		[]command.Command{duplicate("s", "hero")},
 		[]string{"0]}}},\n", `0]}}},
     {"id": "` + copyOfHero + `", "components": {
-      "Unit": {"health": 1, "target": "wolf", "resist": [5], "mana": 7},
-      "molt::Transform": {"position": {"y": 3, "z": 2}}
+      "Unit": {"health": 1.0 /* low */, "target": "wolf", "resist": [5], "mana": 7},
+      "molt::Transform": {"position": [0, 3, 2]}
     }},
-    {"id": "` + copyOfHat + `", "components": {"molt::Parent": {"entity": "` + copyOfHero + `"}, "molt::Shape": {"color": {"g": 0, "b": 0}}}},
+    {"id": "` + copyOfHat + `", "components": {"molt::Parent": {"entity": "` + copyOfHero + `"}, "molt::Shape": {"color": [1, 0, 0]}}},
 `},
 	},
 	"a child goes after its parent": {

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"cmp"
 	"crypto/rand"
 
 	"github.com/molt-engine/molt/internal/ecs/arena"
@@ -13,11 +14,14 @@ import (
 type world struct {
 	*store.Snapshot
 	level   *Document
-	places  []place                 // by slot
+	places  []*[pageSize]place      // by slot, in pages, as a scene may leave millions of slots empty
 	byID    map[string]store.Entity // nil until it is needed
 	origins map[string]string       // of copies
+	earlier *world                  // that the level stands for, while new entities are taken in
 	runs    map[*entry]*run         // by anchor
 }
+
+const pageSize = 1024
 
 type place struct {
 	table *store.SavedTable
@@ -31,13 +35,17 @@ type run struct {
 }
 
 func newWorld(d *Document, snap *store.Snapshot) *world {
-	w := &world{Snapshot: snap, level: d, places: make([]place, 0, snap.Len()+1), runs: map[*entry]*run{}}
+	w := &world{Snapshot: snap, level: d, runs: map[*entry]*run{}}
 	for _, table := range snap.Tables() {
 		for row, e := range table.Entities() {
-			if more := e.Slot() + 1 - len(w.places); more > 0 {
-				w.places = append(w.places, make([]place, more)...)
+			page := e.Slot() / pageSize
+			for len(w.places) <= page {
+				w.places = append(w.places, nil)
 			}
-			w.places[e.Slot()] = place{table, row}
+			if w.places[page] == nil {
+				w.places[page] = new([pageSize]place)
+			}
+			w.places[page][e.Slot()%pageSize] = place{table, row}
 		}
 	}
 	return w
@@ -45,8 +53,8 @@ func newWorld(d *Document, snap *store.Snapshot) *world {
 
 // find returns a nil table for an entity that is dead.
 func (w *world) find(e store.Entity) place {
-	if e.Slot() < len(w.places) {
-		if at := w.places[e.Slot()]; at.table != nil && at.table.Entities()[at.row] == e {
+	if page := e.Slot() / pageSize; page < len(w.places) && w.places[page] != nil {
+		if at := w.places[page][e.Slot()%pageSize]; at.table != nil && at.table.Entities()[at.row] == e {
 			return at
 		}
 	}
@@ -160,11 +168,30 @@ func (w *world) entry(e store.Entity) *entry {
 	d.byID[made.id] = made
 	made.anchor = w.anchorOf(e)
 	d.insert(made, w.placeAfter(made.anchor))
+	from, copied := w.origins[id]
+	if origin := d.byWorldID[from]; copied && origin != nil && !origin.deleted && w.earlier.entity(from) != 0 {
+		w.copyComponents(made, origin)
+		return made
+	}
 	for _, name := range w.names(e) {
 		now, t := w.json(e, name)
 		d.note(&made.components, name, change{typ: t, now: now})
 	}
 	return made
+}
+
+// copyComponents gives a copy the text of its original, so that it states the same fields and follows the same defaults.
+func (w *world) copyComponents(made, origin *entry) {
+	d, e, original := w.level, w.entity(made.worldID), w.earlier.entity(origin.worldID)
+	text := split(cmp.Or(origin.components.text, "{}"))
+	origin.components.patch(text)
+	source := holder{text: text.String()}
+	for _, name := range w.names(e) {
+		was, _ := w.earlier.json(original, name)
+		now, t := w.json(e, name)
+		d.note(&source, name, change{typ: t, was: was, now: now})
+	}
+	made.components.parts = source.parts
 }
 
 // anchorOf returns the entry that a new entity goes next to: its original, unless it is the copy of a part of a family,

@@ -1,0 +1,57 @@
+package examples_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/testing/need"
+)
+
+// libraries has a header of each library that an example needs.
+var libraries = map[string][]string{
+	"box2d":     {"box2d/box2d.h"},
+	"colony":    {"glm/glm.hpp"},
+	"emberfall": {"glm/glm.hpp", "nlohmann/json.hpp", "SDL2/SDL.h"},
+}
+
+func TestEveryExampleGivesOneHashWithBothCompilers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds every example twice")
+	}
+	entries, err := os.ReadDir(".")
+	must(t, err)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		t.Run(entry.Name(), func(t *testing.T) {
+			for _, header := range libraries[entry.Name()] {
+				need.Header(t, header)
+			}
+			gcc, clang := play(t, entry.Name(), need.GCC(t)), play(t, entry.Name(), need.Clang(t))
+			if gcc.Hash != clang.Hash || gcc.Tick == 0 {
+				t.Errorf("gcc gives %+v, and clang %+v", gcc, clang)
+			}
+		})
+	}
+}
+
+func play(t *testing.T, name, compiler string) engine.Status {
+	t.Setenv("CXX", compiler)
+	ticks := 300
+	switch name {
+	case "boids":
+		ticks = 5
+	case "go-embed":
+		name += "/game"
+	}
+	p := copyOf(t, name)
+	if name == "cmake" {
+		p.Write("molt.toml", "[[module]]\nflags = ['-DBUILT_BY=\"Molt\"']")
+	}
+	x := open(t, p, engine.Options{})
+	x.hold("space")
+	x.step(ticks)
+	return x.status()
+}

@@ -31,6 +31,7 @@ var groups = []struct {
 	{"speed", (*bench).speed},
 	{"scale", (*bench).scale},
 	{"profile", (*bench).profile},
+	{"growth", (*bench).growth},
 }
 
 func main() {

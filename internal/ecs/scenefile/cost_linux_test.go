@@ -86,7 +86,8 @@ func TestLongRunsOfFreeIDsAreHandedOutInOrder(t *testing.T) {
 	} {
 		first, err := s.QueueSpawn(0, step.n)
 		must(t, err)
-		if spawned += step.n; first != step.want {
+		spawned += step.n
+		if first != step.want {
 			t.Errorf("the spawn of %d starts at %x, want %x", step.n, first, step.want)
 		}
 	}

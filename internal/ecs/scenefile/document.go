@@ -20,10 +20,11 @@ const Version = 1
 
 // Limits on a scene.
 const (
-	MaxSize     int64 = 4 << 30  // bytes
-	MaxNesting        = 64       // objects and arrays within each other
-	maxRelaxed        = 64 << 20 // bytes, with comments or trailing commas, which take far more memory to read
-	mostNotices       = 50
+	MaxSize       int64 = 4 << 30        // bytes
+	MaxNesting          = 64             // objects and arrays within each other
+	maxRelaxed          = 64 << 20       // bytes, with comments or trailing commas, which take far more memory to read
+	resumeNesting       = 2 * MaxNesting // a layout takes two levels for each of its type
+	mostNotices         = 50
 )
 
 // document is a text whose syntax has been checked.
@@ -70,6 +71,9 @@ func (d *document) check() (err error) {
 	if s.Peek() == '{' {
 		err = s.Object(func(key []byte, at int) error {
 			d.members = append(d.members, member{string(key), at, s.Offset()})
+			if string(key) == "resume" {
+				return s.Skip(resumeNesting)
+			}
 			if string(key) != "entities" || s.Peek() != '[' {
 				return s.Skip(MaxNesting - 1)
 			}

@@ -57,7 +57,8 @@ type savedTypes struct {
 
 // otherTypes returns the types of a save, or nil if they are today's, or if it does not give them all.
 func (r *resume) otherTypes(s *store.Store, fileSize int) *savedTypes {
-	if !r.described {
+	const mostTypes = 8192 // a migration takes time for each type in each table
+	if !r.described || len(r.layouts) > mostTypes {
 		return nil
 	}
 	saved := &savedTypes{types: slices.Clone(builtin.All), changed: map[*schema.Type]bool{}}

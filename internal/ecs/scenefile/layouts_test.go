@@ -94,3 +94,17 @@ func TestDormantReferenceOfAPrefabWakesWithinItsOwnCopy(t *testing.T) {
 		wantParts(t, get(s, s.ID(made[1])), fmt.Sprintf(`{"target": %q, "label": "hull", "far": null}`, s.ID(made[0])))
 	}
 }
+
+func TestSaveWithTheDeepestTypeLoads(t *testing.T) {
+	deep := schema.Primitive(schema.Int8)
+	for range schema.MaxDepth {
+		deep = schema.StructOf("Deep", schema.Field{Name: "in", Type: deep})
+	}
+	must(t, deep.Validate())
+	s := worldOf(t, catalogOf(deep), small)
+	load(t, s, `{"entities": [{"components": {"Deep": {}}}]}`)
+	s.Tick++
+	text := saved(t, s)
+	wantText(t, load(t, s, text), "")
+	wantText(t, saved(t, s), text)
+}

@@ -81,6 +81,9 @@ func Load(name string, data []byte, s *store.Store) (notices []string, err error
 		return nil, err
 	}
 	defer scene.Release()
+	if !scene.migrates {
+		return scene.Notices, scene.Put(s)
+	}
 	before, err := s.Snapshot()
 	if err != nil {
 		return nil, err

@@ -201,7 +201,8 @@ func (p *playthrough) play() {
 		for i := range items {
 			items[i] = strings.TrimPrefix(items[i], ", ")
 		}
-		if p.serial++; action < 5 && len(items) > 0 {
+		p.serial++
+		if action < 5 && len(items) > 0 {
 			items = items[1:]
 		} else if shape.Elem.Field("price") == nil {
 			items = append(items, fmt.Sprintf(`{"id": %d}`, p.serial))

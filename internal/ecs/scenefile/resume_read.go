@@ -54,7 +54,7 @@ func (d *document) readResume(at, mostEntities int) resume {
 		if value := *s; found.readPart(string(key), &value, mostEntities) != nil {
 			ignored(at)
 		}
-		return s.Skip(MaxNesting)
+		return s.Skip(resumeNesting)
 	})
 	if err != nil {
 		ignored(at)
@@ -139,7 +139,7 @@ func (r *resume) readClock(s *scan.Scanner) error {
 func readMembers(s *scan.Scanner, into map[string][]byte) error {
 	return s.Object(func(name []byte, _ int) error {
 		start := s.Offset()
-		err := s.Skip(MaxNesting)
+		err := s.Skip(resumeNesting)
 		into[string(name)] = s.Data[start:s.Pos]
 		return err
 	})

@@ -46,12 +46,14 @@ func parseRuns(text string, limit int) []store.Run {
 // parseRun returns 0 for each part that is not a number.
 func parseRun(run string) (first, last, generation int) {
 	slots, suffix, later := strings.Cut(run, "g")
-	if generation = 1; later {
+	generation = 1
+	if later {
 		generation, _ = strconv.Atoi(suffix)
 	}
 	from, to, several := strings.Cut(slots, "-")
 	first, _ = strconv.Atoi(from)
-	if last = first; several {
+	last = first
+	if several {
 		last, _ = strconv.Atoi(to)
 	}
 	return first, last, generation

@@ -85,7 +85,8 @@ func (d *Draft) TypeNames() []string { return typeNames(d.types) }
 
 // newBlob returns room for values. It refuses before it allocates more than the world could hold.
 func (d *Draft) newBlob(size int) (*blob, error) {
-	if d.room += size; d.room > 2*d.store.limits.Memory {
+	d.room += size
+	if d.room > 2*d.store.limits.Memory {
 		return nil, ErrMemory
 	}
 	p := d.store.pool

@@ -118,7 +118,8 @@ func (s *Store) findOrphans() []Entity {
 				found = append(found, child)
 			}
 		}
-		if s.scans++; s.scans >= scansBeforeIndex {
+		s.scans++
+		if s.scans >= scansBeforeIndex {
 			s.indexChildren()
 		}
 		return found

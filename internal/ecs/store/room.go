@@ -42,7 +42,11 @@ func (s *Store) grow(t *Table, n int) bool {
 		return true
 	}
 	s.shrinkAll()
-	return s.growTo(t, n, rowsFor(n+n/8)) || s.growTo(s.shrink(t), n, rowsFor(n))
+	if s.growTo(t, n, rowsFor(n+n/8)) {
+		return true
+	}
+	s.shrink(t) // some of its columns may have grown
+	return s.growTo(t, n, rowsFor(n))
 }
 
 // growTo gives t room for rows, of which n are about to be written.
@@ -83,11 +87,11 @@ func (s *Store) placeEntities(t *Table, block arena.Block) {
 }
 
 // shrink gives back the room that a table does not use.
-func (s *Store) shrink(t *Table) *Table {
+func (s *Store) shrink(t *Table) {
 	n := len(t.entities)
 	if n == 0 {
 		s.freeRoom(t)
-		return t
+		return
 	}
 	rows := rowsFor(n)
 	t.entities, t.block = t.entities[:n:rows], s.meta.Shrink(t.block, 8*rows)
@@ -96,7 +100,6 @@ func (s *Store) shrink(t *Table) *Table {
 		c.block = s.columns.Shrink(c.block, rows*c.size)
 		c.data = c.data[:c.block.Size]
 	}
-	return t
 }
 
 func (s *Store) shrinkAll() {
@@ -150,7 +153,8 @@ func (s *Store) allocColumn(c *Column, t *schema.Type, rows int) bool {
 	var block arena.Block
 	if size := rows * t.Size; size > 0 {
 		var ok bool
-		if block, ok = s.allocBlock(size); !ok {
+		block, ok = s.allocBlock(size)
+		if !ok {
 			return false
 		}
 	}

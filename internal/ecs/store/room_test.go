@@ -171,7 +171,8 @@ func TestSnapshotBytesCountDormantDataNamesAndLayouts(t *testing.T) {
 	for _, snap := range held {
 		snap.Release()
 	}
-	if s.Forget(); s.SnapshotBytes() != 0 {
+	s.Forget()
+	if s.SnapshotBytes() != 0 {
 		t.Errorf("%d bytes are never freed", s.SnapshotBytes())
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Snapshot is a world at one moment. It shares whatever did not change with the snapshot before it. Nothing read from
-// it is valid after its last Release.
+// it is valid after its last Release. history.go has the model, and check.go the invariants.
 type Snapshot struct {
 	pool     *pool
 	refs     int

@@ -145,10 +145,10 @@ func matchChanged(places []int, m *marks, now []*node) {
 	for i, place := range places {
 		moved = moved || place >= 0 && place != i
 	}
-	if !slices.Contains(places, -1) {
+	if !slices.Contains(places, -1) || len(now) == 0 {
 		return
 	}
-	telling := tellingFields(m.anchors)
+	telling := tellingFields(m.anchors, now[0].keys)
 	if moved {
 		// 1, 2, 3 may have become 2, 3, 4 by a shift or by counting. Two fields would not agree by chance.
 		if len(now) == len(places) && len(telling) < 2 {
@@ -171,9 +171,9 @@ func matchChanged(places []int, m *marks, now []*node) {
 }
 
 // tellingFields returns, for each field that has another value in every element, the element that has each value.
-func tellingFields(elements []*node) map[string]map[string]int {
+func tellingFields(elements []*node, fields []string) map[string]map[string]int {
 	telling := map[string]map[string]int{}
-	for _, key := range elements[0].parse().keys {
+	for _, key := range fields {
 		holders := map[string]int{}
 		for i, element := range elements {
 			holders[element.parse().get(key).String()] = i

@@ -195,9 +195,12 @@ func (d *Decoder) sequence(t *Type, value []byte) (*node, error) {
 
 // element reads an element of a sequence. In dormant data, an enumerator that is gone stays as its overlay.
 func (d *Decoder) element(t *Type, value []byte) (*node, error) {
+	if t.Kind != Enum || !d.convert {
+		return d.value(t, value)
+	}
 	start := d.s.Offset()
 	left, err := d.value(t, value)
-	if err != nil && d.convert && t.Kind == Enum && d.s.Data[start] == '"' {
+	if err != nil && d.s.Pos > start && d.s.Data[start] == '"' {
 		return &node{text: string(d.s.Data[start:d.s.Pos])}, nil
 	}
 	return left, err

@@ -17,6 +17,9 @@ import (
 //	{"enum": "Mood", "of": "int32_t", "values": {"calm": 0}, "source": "..."}
 //	{"struct": "Health", "fields": {"hp": TYPE}, "field_was": {"hp": ["life"]}, "was": ["Life"], "default": {"hp": 10}}
 
+// Each value that is read takes time in line with these numbers, so a layout that goes beyond them is not read.
+const mostFields, mostEnumerators, mostHints = 1024, 4096, 256
+
 // Layouts writes and reads layouts.
 type Layouts struct {
 	Named []*Type // structs that every reader knows, and that are given by name alone
@@ -146,7 +149,7 @@ func (ls *Layouts) read(n *node) *Type {
 
 func (ls *Layouts) readEnum(n *node) *Type {
 	integer, values := ls.read(n.get("of")), n.get("values")
-	if integer == nil || Primitive(integer.Kind) == nil || !values.is('{') {
+	if integer == nil || Primitive(integer.Kind) == nil || !values.is('{') || len(values.keys) > mostEnumerators {
 		return nil
 	}
 	t := EnumOf(n.get("enum").unquoted(), integer.Kind)
@@ -162,20 +165,20 @@ func (ls *Layouts) readEnum(n *node) *Type {
 }
 
 func (ls *Layouts) readStruct(n *node) *Type {
-	const mostFields = 1024 // finding a field by name takes time in line with their number
 	var fields []Field
+	hints := 0
 	for i, list := 0, n.get("fields"); list.is('{') && i < len(list.keys); i++ {
 		f := Field{Name: list.keys[i], Type: ls.read(list.items[i])}
 		if f.Type == nil || i == mostFields {
 			return nil
 		}
 		f.Was = n.get("field_was").get(f.Name).unquotedList()
-		fields = append(fields, f)
+		fields, hints = append(fields, f), hints+len(f.Was)
 	}
 	t := StructOf(n.get("struct").unquoted(), fields...)
 	t.Was = n.get("was").unquotedList()
 	ls.Room -= t.Size
-	if ls.Room < 0 || t.Validate() != nil {
+	if ls.Room < 0 || hints+len(t.Was) > mostHints || t.Validate() != nil {
 		return nil
 	}
 	if json := n.get("default").String(); json != "" {

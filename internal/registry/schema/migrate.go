@@ -1,7 +1,7 @@
 package schema
 
 import (
-	"fmt"
+	"errors"
 	"strings"
 
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
@@ -19,6 +19,8 @@ import (
 
 // wholeKey holds a dormant value that is not even of the same kind as its type now is.
 const wholeKey = "value" + shadow
+
+var errDamaged = errors.New("dormant data is damaged: it is not JSON")
 
 // Migration moves values from one layout of a type to another, field by field. One goroutine uses it at a time.
 type Migration struct {
@@ -89,6 +91,9 @@ func (t *Type) Wake(value []byte, h *Heap, ids IDs, dormant string) (left string
 	c.begin(h, ids)
 	whole := &node{text: dormant}
 	rest, ok := c.restore(t, value[:t.Size], whole)
+	if !ok && !IsDormant(dormant) {
+		return dormant, errDamaged
+	}
 	if !ok {
 		rest = rest.add(wholeKey, whole)
 	}
@@ -116,7 +121,7 @@ func (c *carrier) open(t *Type, value []byte, dormant string) (*node, error) {
 	}
 	overlay, err := parseNode([]byte(dormant))
 	if err != nil {
-		return nil, fmt.Errorf("dormant data is damaged: %w", err)
+		return nil, errDamaged
 	}
 	if strings.Contains(dormant, `"of": [`) {
 		c.align(c.json(t, value, c.IDs).parse(), overlay)

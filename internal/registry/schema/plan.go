@@ -4,6 +4,11 @@ import (
 	"unsafe"
 )
 
+// The model of a plan. A link is a tree, and walking it for each of a million values would be slow. So it is flattened
+// into a list of operations on offsets: fields that stay as they are become copies, which merge where they are adjacent.
+// Every byte of a new value is first set from its default, so no operation needs to clear anything, and padding never
+// shows old data. A plan only reads old values, and only allocates from the heap: if it fails, they are still whole.
+
 // blockBytes is how much of a column a plan works on at a time: little enough to stay in the first-level cache.
 const blockBytes = 8 << 10
 

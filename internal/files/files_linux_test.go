@@ -99,6 +99,7 @@ func TestFailedWriteLeavesTheEarlierFile(t *testing.T) {
 	out := files.Output{Path: put(t, filepath.Join(t.TempDir(), "a.json"), saved), Kind: files.Scene}
 	_, err := out.Write(func(w io.Writer) error {
 		_, _ = w.Write([]byte("half"))
+		holds(t, out.Path, saved) // as a kill would leave it
 		return errors.New("no room")
 	})
 	refused(t, err, "no room", out.Path)

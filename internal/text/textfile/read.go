@@ -1,4 +1,4 @@
-// Package textfile reads text files as people's editors save them, and replaces files whole or not at all.
+// Package textfile reads text files as people's editors save them.
 package textfile
 
 import (

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -52,35 +51,5 @@ func TestUnreadableFilesAreExplained(t *testing.T) {
 		if _, err := Read(path, 16); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %s", data, err, want)
 		}
-	}
-}
-
-func TestFileIsReplacedWholeOrNotAtAll(t *testing.T) {
-	dir := t.TempDir()
-	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
-	if err := errors.Join(os.WriteFile(file, []byte("old"), 0o600), os.Symlink("file", link)); err != nil {
-		t.Fatal(err)
-	}
-	check := func(want string) {
-		t.Helper()
-		if data, _ := os.ReadFile(file); string(data) != want {
-			t.Errorf("the file holds %q, want %q", data, want)
-		}
-	}
-	full := errors.New("no space left")
-	for _, outcome := range []error{full, nil} {
-		check("old")
-		err := WriteAtomic(link, func(w io.Writer) error {
-			_, _ = io.WriteString(w, "new")
-			check("old") // as a kill would leave it
-			return outcome
-		})
-		if entries, _ := os.ReadDir(dir); !errors.Is(err, outcome) || len(entries) != 2 {
-			t.Errorf("got %v and the files %v", err, entries)
-		}
-	}
-	check("new")
-	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
-		t.Errorf("permissions changed: %v, %v", info, err)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/ecs/typed"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
@@ -53,7 +54,7 @@ func Read(w *ecs.World, in io.Reader) (notices []string, err error) {
 		return nil, err
 	}
 	if int64(len(data)) > scenefile.MaxSize {
-		return nil, fmt.Errorf("the scene is larger than %s", textfile.Size(scenefile.MaxSize))
+		return nil, fmt.Errorf("the scene is larger than %s", files.Size(scenefile.MaxSize))
 	}
 	if data, err = textfile.Decode(data); err != nil {
 		return nil, err

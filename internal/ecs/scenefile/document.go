@@ -9,6 +9,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
 	"github.com/molt-engine/molt/internal/text/suggest"
@@ -45,7 +46,7 @@ type member struct {
 
 func open(name string, data []byte) (*document, error) {
 	if int64(len(data)) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %s for a scene", name, textfile.Size(MaxSize))
+		return nil, fmt.Errorf("%s is larger than the limit of %s for a scene", name, files.Size(MaxSize))
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {
@@ -95,7 +96,7 @@ func (d *document) check() (err error) {
 func standardize(text []byte, plain *scan.Error) ([]byte, error) {
 	if len(text) > maxRelaxed {
 		return nil, scan.Errorf(plain.Offset, "%s A scene over %s cannot have comments or trailing commas.",
-			plain.Message, textfile.Size(maxRelaxed))
+			plain.Message, files.Size(maxRelaxed))
 	}
 	if err := checkNesting(text); err != nil {
 		return nil, err

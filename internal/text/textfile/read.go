@@ -35,9 +35,6 @@ func Read(path string, limit int64) ([]byte, error) {
 	return data, nil
 }
 
-// Size writes a number of bytes in the largest unit that divides it.
-func Size(n int64) string { return files.Size(n) }
-
 // Decode turns UTF-8, or UTF-16 with a byte order mark, into UTF-8 whose lines end in \n. It never changes data, and
 // returns it uncopied if it is that already. An error is an *EncodingError.
 func Decode(data []byte) ([]byte, error) {

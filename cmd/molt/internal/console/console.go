@@ -13,7 +13,7 @@ import (
 
 	"github.com/molt-engine/molt/cmd/molt/internal/output"
 	"github.com/molt-engine/molt/internal/engine"
-	"github.com/molt-engine/molt/internal/text/textfile"
+	"github.com/molt-engine/molt/internal/files"
 )
 
 const (
@@ -67,7 +67,7 @@ func (c *Console) read(ctx context.Context, input *bufio.Reader, jobs chan<- job
 				j.request, j.err = parse(line)
 			} else {
 				j.line = line[:min(len(line), 40)]
-				j.err = fmt.Errorf("the line is over %s long. Load a scene file instead", textfile.Size(longestLine))
+				j.err = fmt.Errorf("the line is over %s long. Load a scene file instead", files.Size(longestLine))
 			}
 			if c.Interactive && j.err == nil {
 				switch j.request.verb.name {

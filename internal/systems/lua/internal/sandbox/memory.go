@@ -9,8 +9,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/vm"
-	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
 // meter decides when to weigh the state. The interpreter keeps no accounts, but it cannot have grown by more than the
@@ -61,7 +61,7 @@ func (s *Sandbox) checkMemory(l *lua.LState, wanted int) {
 	if wanted > m.limit-m.held {
 		s.end(l, event.Script, fmt.Sprintf("the scripts need more than %s of memory. "+
 			"Look for a table or string that grows without end, or raise limits.script_memory in molt.toml",
-			textfile.Size(int64(m.limit))))
+			files.Size(int64(m.limit))))
 	}
 }
 
@@ -164,6 +164,6 @@ func reserveIndex(l *lua.LState, index int) {
 	if s := Of(l); index < lua.MaxArrayIndex && index*slotSize > s.memory.limit {
 		s.end(l, event.Script, fmt.Sprintf("a table with the key %d needs more than the scripts' %s of memory. "+
 			"Use string keys for a sparse table, or raise limits.script_memory in molt.toml",
-			index, textfile.Size(int64(s.memory.limit))))
+			index, files.Size(int64(s.memory.limit))))
 	}
 }

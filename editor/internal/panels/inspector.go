@@ -14,6 +14,7 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/systems/system"
 	"github.com/molt-engine/molt/internal/text/layout"
 )
@@ -129,7 +130,8 @@ func (e *Editor) showDormant(why, json string) {
 	}
 	ui.Text(ui.Amber, why)
 	ui.Tooltip("Dormant data is saved with the scene, and comes back when the code has a place for it again")
-	e.ui.Mono(func() { ui.Wrapped(ui.Soft, layout.Clip(json, 600)) })
+	shown := string(schema.MergeDormant(nil, nil, json)) // without the engine's marks
+	e.ui.Mono(func() { ui.Wrapped(ui.Soft, layout.Clip(shown, 600)) })
 	imgui.Spacing()
 }
 

@@ -59,13 +59,10 @@ func (c *comparison) find() {
 		}
 	}
 	population := len(gone) > 0 || c.before.Len() != c.after.Len()
-	dormant := slices.Concat(c.before.DormantTypes(), c.after.DormantTypes())
-	slices.Sort(dormant)
-	dormant = slices.Compact(dormant)
 	for _, table := range c.after.Tables() {
 		for _, e := range table.Entities() {
 			if c.stays(e) {
-				c.compare(e, dormant, population)
+				c.compare(e, population)
 			} else if earlier, found := gone[c.after.ID(e)]; found {
 				delete(gone, c.after.ID(e))
 				c.touchAll(earlier, e)
@@ -79,7 +76,7 @@ func (c *comparison) find() {
 }
 
 func (c *comparison) stays(e store.Entity) bool {
-	return c.before.alive(e) && c.after.alive(e) && c.before.ID(e) == c.after.ID(e)
+	return c.before.Alive(e) && c.after.Alive(e) && c.before.ID(e) == c.after.ID(e)
 }
 
 func (c *comparison) touchAll(before, after store.Entity) {
@@ -91,15 +88,15 @@ func (c *comparison) touchAll(before, after store.Entity) {
 }
 
 // compare looks at an entity that is in both worlds. population says whether others have come or gone.
-func (c *comparison) compare(e store.Entity, dormant []string, population bool) {
-	was, now := c.before.find(e), c.after.find(e)
-	if was.table.ID() != now.table.ID() ||
-		slices.ContainsFunc(dormant, func(name string) bool { return c.before.Dormant(e, name) != c.after.Dormant(e, name) }) {
+func (c *comparison) compare(e store.Entity, population bool) {
+	was, wasRow := c.before.Locate(e)
+	now, nowRow := c.after.Locate(e)
+	if was.ID() != now.ID() || !slices.Equal(c.before.sleeping[e], c.after.sleeping[e]) {
 		c.touchAll(e, e)
 		return
 	}
-	for i, column := range now.table.Columns() {
-		if isAuthored(column.Type.Name) && c.differs(was.table.Columns()[i], was.row, column, now.row, population) {
+	for i, column := range now.Columns() {
+		if isAuthored(column.Type.Name) && c.differs(was.Columns()[i], wasRow, column, nowRow, population) {
 			c.touched = append(c.touched, value{e, e, column.Type.Name})
 		}
 	}
@@ -145,7 +142,7 @@ func (c *comparison) differs(was store.SavedColumn, wasRow int, now store.SavedC
 	if population && t.HasEntities() {
 		t.EachEntityField(value, now.Heap(), func(field []byte) {
 			e := arena.Cast[store.Entity](field)[0]
-			differs = differs || !c.stays(e) && (c.before.alive(e) || c.after.alive(e))
+			differs = differs || !c.stays(e) && (c.before.Alive(e) || c.after.Alive(e))
 		})
 	}
 	return differs

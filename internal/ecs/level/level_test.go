@@ -243,6 +243,30 @@ func TestRenamesAreFollowed(t *testing.T) {
 	a.expect(edited(t, village, "1.0", "3", `"Unit": {}`, `"Unit": {"life": 4}`))
 }
 
+func TestAFieldWhoseNameAnotherHasTakenIsWrittenWithThatOne(t *testing.T) {
+	most := field("most", schema.Int32)
+	most.Was = []string{"health"}
+	reused := unit(10, field("health", schema.Int32), most)
+	const saved = `{"tick": 0, "entities": [{"id": "a", "components": {"Unit": {"health": 5}}}]}`
+	a := load(t, saved, reused)
+	a.do(set("a", "Unit.health", "3"))
+	a.expect(edited(t, saved, `{"health": 5}`, `{"health": 3, "most": 5}`))
+}
+
+func TestAFieldThatHasMovedIntoAStructKeepsItsValue(t *testing.T) {
+	left := field("left", schema.Int32)
+	left.Was = []string{"seconds"}
+	moved := schema.StructOf("Unit", schema.Field{Name: "timer", Type: schema.StructOf("Timer", field("period", schema.Int32), left)})
+	a := load(t, `{"entities": [{"id": "a", "components": {"Unit": {"seconds": 5}}}]}`, moved)
+	for _, c := range []command.Command{set("a", "Unit.timer.period", "2"), set("a", "Unit.timer.left", "3")} {
+		a.do(c)
+		want, _ := command.Value(a.world, "a", "Unit")
+		if got, _ := command.Value(load(t, a.text(), moved).world, "a", "Unit"); string(got) != string(want) {
+			t.Errorf("%s loads as %s, want %s", a.text(), got, want)
+		}
+	}
+}
+
 func TestAValueThatNoLongerFitsIsKeptDormantOnceThereIsAnEdit(t *testing.T) {
 	a := open(t, village)
 	retyped := unit(0, append([]schema.Field{field("health", schema.String)}, unitFields[1:]...)...)

@@ -44,14 +44,16 @@ func itemsOf(json, brackets string) *container {
 
 func (c change) patchObject(text *container) string {
 	was, now, initial := split(c.was), split(c.now), itemsOf(c.initial, "{}")
-	at := 0
+	at, spelled := 0, c.ambiguous(text, was, now)
 	for _, member := range now.items {
 		field := change{was: was.value(member.key), now: member.value, initial: initial.value(member.key)}
 		key := member.key
 		if c.typ != nil && c.typ.Field(key) != nil {
 			field.typ, key = c.typ.Field(key).Type, keyOfField(text, c.typ, c.typ.Field(key))
 		}
-		if field.was != field.now {
+		if spelled[member.key] {
+			text.put(member.key, field.now, at)
+		} else if field.was != field.now {
 			text.put(key, field.patch(text.value(key)), at)
 		}
 		if i := text.find(key); i >= 0 {
@@ -64,6 +66,29 @@ func (c change) patchObject(text *container) string {
 		}
 	}
 	return text.String()
+}
+
+// ambiguous returns the fields that must all be written. Where one field has taken the earlier name of another, a key of
+// that name may mean either, unless the text has both.
+func (c change) ambiguous(text, was, now *container) map[string]bool {
+	if c.typ == nil {
+		return nil
+	}
+	fields, changed, lacking := map[string]bool{}, false, false
+	for _, f := range c.typ.Fields {
+		for _, earlier := range f.Was {
+			if c.typ.Field(earlier) != nil {
+				fields[f.Name], fields[earlier] = true, true
+			}
+		}
+	}
+	for name := range fields {
+		changed, lacking = changed || was.value(name) != now.value(name), lacking || text.find(name) < 0
+	}
+	if !changed || !lacking {
+		return nil
+	}
+	return fields
 }
 
 // keyOfField returns the name that the text has for a field, which may be an earlier one.

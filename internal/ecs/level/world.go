@@ -12,20 +12,14 @@ import (
 
 // world is a snapshot as the level sees it: its values are JSON with the ids of the file.
 type world struct {
-	*store.Snapshot
-	level   *Document
-	places  []*[pageSize]place      // by slot, in pages, as a scene may leave millions of slots empty
-	byID    map[string]store.Entity // nil until it is needed
-	origins map[string]string       // of copies
-	earlier *world                  // that the level stands for, while new entities are taken in
-	runs    map[*entry]*run         // by anchor
-}
+	*store.View
+	level    *Document
+	sleeping map[store.Entity][]store.DormantValue
 
-const pageSize = 1024
-
-type place struct {
-	table *store.SavedTable
-	row   int
+	// These are for taking in new entities.
+	origins map[string]string // of copies
+	earlier *world            // that the level stands for
+	runs    map[*entry]*run   // by anchor
 }
 
 // run is an entry, and those right after it that were made from it or are under it.
@@ -35,54 +29,28 @@ type run struct {
 }
 
 func newWorld(d *Document, snap *store.Snapshot) *world {
-	w := &world{Snapshot: snap, level: d, runs: map[*entry]*run{}}
-	for _, table := range snap.Tables() {
-		for row, e := range table.Entities() {
-			page := e.Slot() / pageSize
-			for len(w.places) <= page {
-				w.places = append(w.places, nil)
-			}
-			if w.places[page] == nil {
-				w.places[page] = new([pageSize]place)
-			}
-			w.places[page][e.Slot()%pageSize] = place{table, row}
-		}
+	w := &world{View: snap.View(), level: d, sleeping: map[store.Entity][]store.DormantValue{}, runs: map[*entry]*run{}}
+	for _, v := range w.DormantValues() {
+		w.sleeping[v.Entity] = append(w.sleeping[v.Entity], v)
 	}
 	return w
 }
 
-// find returns a nil table for an entity that is dead.
-func (w *world) find(e store.Entity) place {
-	if page := e.Slot() / pageSize; page < len(w.places) && w.places[page] != nil {
-		if at := w.places[page][e.Slot()%pageSize]; at.table != nil && at.table.Entities()[at.row] == e {
-			return at
-		}
-	}
-	return place{}
-}
-
-func (w *world) alive(e store.Entity) bool { return w.find(e).table != nil }
-
 // entity returns the entity of a scene id, or null.
 func (w *world) entity(id string) store.Entity {
-	if w.byID == nil {
-		w.byID = make(map[string]store.Entity, w.Len())
-		for _, table := range w.Tables() {
-			for _, e := range table.Entities() {
-				w.byID[w.ID(e)] = e
-			}
-		}
+	if e, alive := w.Lookup(id); alive {
+		return store.Entity(e)
 	}
-	return w.byID[id]
+	return 0
 }
 
 // column returns a component of an entity, or a resource for the null entity.
 func (w *world) column(e store.Entity, name string) (column store.SavedColumn, row int, has bool) {
 	if e == 0 {
 		column, has = w.Cell(name)
-	} else if at := w.find(e); at.table != nil {
-		column, has = at.table.Column(name)
-		row = at.row
+	} else if table, at := w.Locate(e); table != nil {
+		column, has = table.Column(name)
+		row = at
 	}
 	return column, row, has
 }
@@ -106,13 +74,13 @@ func (w *world) json(e store.Entity, name string) (string, *schema.Type) {
 
 // names lists the types of which an entity has live or dormant data.
 func (w *world) names(e store.Entity) (names []string) {
-	table := w.find(e).table
+	table, _ := w.Locate(e)
 	for _, column := range table.Columns() {
 		names = append(names, column.Type.Name)
 	}
-	for _, name := range w.DormantTypes() {
-		if _, live := table.Column(name); !live && w.Dormant(e, name) != "" {
-			names = append(names, name)
+	for _, v := range w.sleeping[e] {
+		if _, live := table.Column(v.Name); !live {
+			names = append(names, v.Name)
 		}
 	}
 	return names
@@ -121,7 +89,7 @@ func (w *world) names(e store.Entity) (names []string) {
 // parent returns the living parent of an entity, or null.
 func (w *world) parent(e store.Entity) store.Entity {
 	if column, row, has := w.column(e, builtin.ParentType.Name); has {
-		if parent := arena.Cast[store.Entity](column.Value(row))[0]; w.alive(parent) {
+		if parent := arena.Cast[store.Entity](column.Value(row))[0]; w.Alive(parent) {
 			return parent
 		}
 	}
@@ -137,10 +105,10 @@ func (w *world) name(e store.Entity) string {
 	return string(text)
 }
 
-// AppendID implements schema.IDs.
+// AppendID implements schema.IDs, with the id that the file has.
 func (w *world) AppendID(dst []byte, entity uint64) ([]byte, bool) {
 	e := store.Entity(entity)
-	if !w.alive(e) {
+	if !w.Alive(e) {
 		return dst, false
 	}
 	found := w.entry(e)
@@ -150,9 +118,6 @@ func (w *world) AppendID(dst []byte, entity uint64) ([]byte, bool) {
 	}
 	return append(dst, found.id...), true
 }
-
-// Lookup implements schema.IDs. Nothing is read with it.
-func (w *world) Lookup(string) (uint64, bool) { return 0, false }
 
 // entry returns that of a living entity. One that the level does not have gets an optional entry, with all its values.
 func (w *world) entry(e store.Entity) *entry {

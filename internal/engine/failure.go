@@ -43,7 +43,7 @@ func (e *Engine) fail(at stage, err error) error {
 	}
 	e.sim.Profile.AbortTick()
 	e.sim.Profile.Mark(profiler.Fault, fault.System, fault.Tick)
-	if e.safe.OnTrial() && e.safe.EachTick() && at != whileStopping {
+	if e.safe.OnTrial() && e.safe.EachTick() && !e.safe.Lost() && at != whileStopping {
 		e.recorder.Faulted(nil)
 		e.events.emit(fault)
 		_ = e.undoReload(&event.Rejected{Module: fault.Module, Reason: fmt.Sprintf(
@@ -118,7 +118,7 @@ func (e *Engine) undoReload(why error) error {
 // exitAfter ends the process on a fault of in-process code. It runs beside the engine's goroutine, which is stuck in
 // that code, and first finishes the files that would otherwise be of no use.
 func (e *Engine) exitAfter(fault *event.Fault) {
-	fault.Tick = e.sim.RunningTick()
+	fault.Tick = e.world.Tick
 	e.events.emit(fault)
 	e.Notify(e.recorder.Abandon(fault))
 	e.sim.Profile.AbortTick()

@@ -5,6 +5,7 @@ package engine_test
 import (
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"syscall"
 	"testing"
@@ -26,34 +27,35 @@ molt.startup("start", function() molt.spawn_many(1000000, { Position = {} }) end
 	if err := e.Step(1); err != nil {
 		b.Fatal(err)
 	}
-	// longestWait does some work, and returns the longest that the engine meanwhile took to answer.
-	longestWait := func(work func() error) (longest time.Duration) {
-		done := make(chan error)
-		go func() { done <- work() }()
-		for {
-			asked := time.Now()
-			_ = e.Inspect(func(*store.Store) error { return nil })
-			longest = max(longest, time.Since(asked))
-			select {
-			case err := <-done:
-				if err != nil {
-					b.Fatal(err)
-				}
-				return longest
-			case <-time.After(100 * time.Microsecond):
-			}
-		}
-	}
-	var saving, copying []time.Duration
-	for b.Loop() {
-		saving = append(saving, longestWait(func() error { return e.Save(p.Path("../saved.json")) }))
-		began := time.Now()
-		snap, err := e.Bookmark()
+	// The engine's goroutine has a thread to itself, whose processor time is the time that the game stands still.
+	engineTime := func() (spent time.Duration) {
+		err := e.Inspect(func(*store.Store) error {
+			var usage syscall.Rusage
+			err := syscall.Getrusage(syscall.RUSAGE_THREAD, &usage)
+			spent = time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+			return err
+		})
 		if err != nil {
 			b.Fatal(err)
 		}
-		copying = append(copying, time.Since(began))
-		snap.Release()
+		return spent
+	}
+	pause := func(work func() error) time.Duration {
+		debug.FreeOSMemory() // so that each pays alike for fresh pages
+		began := engineTime()
+		if err := work(); err != nil {
+			b.Fatal(err)
+		}
+		return engineTime() - began
+	}
+	var saving, copying []time.Duration
+	for b.Loop() {
+		saving = append(saving, pause(func() error { return e.Save(p.Path("../saved.json")) }))
+		copying = append(copying, pause(func() error {
+			snap, err := e.Bookmark()
+			snap.Release()
+			return err
+		}))
 	}
 	b.ReportMetric(slices.Min(saving).Seconds()*1000, "ms-paused/save")
 	b.ReportMetric(slices.Min(copying).Seconds()*1000, "ms/snapshot")

@@ -60,7 +60,7 @@ func (e *Engine) tick() error {
 	e.fault = nil
 	e.safe.EndTrials()
 	e.finishStart()
-	e.timeline.AfterTick(frame, input)
+	e.timeline.AfterTick(frame, input, end)
 	if err := e.handleRequests(requests); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
@@ -34,7 +35,8 @@ type Settings struct {
 //
 // A tick or a command is announced before it is tried, so that the recording has it if it faults.
 type Recorder struct {
-	lock sync.Mutex
+	active atomic.Bool // spares a run that is not recorded the lock
+	lock   sync.Mutex
 	session
 }
 
@@ -67,11 +69,15 @@ func (r *Recorder) Start(path string, world *store.Store, live bool, settings fu
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.session = session{writer: writer, world: world, settings: settings, live: live, copyDue: true, files: map[string]File{}}
+	r.active.Store(true)
 	return nil
 }
 
 // locked runs work if a recording is in progress.
 func (r *Recorder) locked(work func()) {
+	if !r.active.Load() {
+		return
+	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	if r.writer != nil {
@@ -202,11 +208,12 @@ func (r *Recorder) Abandon(fault *event.Fault) (err error) {
 	return err
 }
 
-func (s *session) end() error {
-	if s.started {
-		s.write(Entry{End: true})
+func (r *Recorder) end() error {
+	if r.started {
+		r.write(Entry{End: true})
 	}
-	err := s.writer.Close()
-	*s = session{}
+	err := r.writer.Close()
+	r.session = session{}
+	r.active.Store(false)
 	return err
 }

@@ -2,7 +2,7 @@
 // real time, snapshots or the past. After an error the world is in no known state, and the caller stops the code and
 // restores it.
 //
-// One goroutine owns a Simulation. Only Abort and RunningTick may be called from another.
+// One goroutine owns a Simulation. Only Abort may be called from another.
 package simulation
 
 import (
@@ -44,10 +44,9 @@ type common struct {
 	world        *store.Store
 	hierarchy    *hierarchy.Hierarchy
 	asideProfile *profiler.Recorder
-	tick         atomic.Uint64
 
-	lock      sync.Mutex
-	executing *Code // whose systems are running at this moment
+	executing atomic.Pointer[Code] // whose systems are running at this moment
+	stopping  sync.Mutex           // keeps Abort from code that is being stopped
 }
 
 // Rows are the profile's rows for the engine's own work.
@@ -97,8 +96,8 @@ func (s *Simulation) Begin(c *Code) error {
 
 func (s *Simulation) beginInstances() (err error) {
 	defer panics.Catch("starting the code", &err)
-	s.setExecuting(s.code)
-	defer s.setExecuting(nil)
+	s.executing.Store(s.code)
+	defer s.executing.Store(nil)
 	s.bind()
 	s.applySwitches(false)
 	for _, instance := range s.code.instances {
@@ -127,6 +126,8 @@ func (s *Simulation) FinishStart() bool {
 
 func (s *Simulation) stopRetired(wait bool) {
 	if s.retired != nil {
+		s.stopping.Lock()
+		defer s.stopping.Unlock()
 		s.retired.Stop(wait)
 		s.retired = nil
 	}
@@ -147,25 +148,16 @@ func (s *Simulation) Ended() <-chan language.Instance {
 	return s.code.ended
 }
 
-func (c *common) setExecuting(code *Code) {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	c.executing = code
-}
-
 // Abort makes any system that is running fail as a hang.
 func (s *Simulation) Abort() {
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	if s.executing != nil {
-		for _, instance := range s.executing.instances {
+	s.stopping.Lock()
+	defer s.stopping.Unlock()
+	if c := s.executing.Load(); c != nil {
+		for _, instance := range c.instances {
 			instance.Abort()
 		}
 	}
 }
-
-// RunningTick is the tick at which code last began to run.
-func (s *Simulation) RunningTick() uint64 { return s.tick.Load() }
 
 // Disabled is the set of the systems that are switched off, by name. It never changes.
 func (s *Simulation) Disabled() map[string]bool { return s.disabled }

@@ -132,9 +132,8 @@ func (c *Code) clearDrawing() {
 // run gives each step to the instance that owns it, and applies commands at each barrier.
 func (s *Simulation) run(steps schedule.Range) (err error) {
 	c := s.code
-	s.tick.Store(s.world.Tick)
-	s.setExecuting(c)
-	defer s.setExecuting(nil)
+	s.executing.Store(c)
+	defer s.executing.Store(nil)
 	rate := c.Generation.Project.TickRate
 	s.world.Publish(rate)
 	c.session.Program.Clock = schedule.Clock{Dt: float32(1 / rate), Elapsed: s.world.Elapsed(rate)}

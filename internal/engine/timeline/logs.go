@@ -161,11 +161,11 @@ type hashLog struct {
 
 type tickHash struct{ tick, hash uint64 }
 
-func (l *hashLog) offer(world *store.Store) {
-	start := profiler.Now()
-	if start < l.due || world.Len() > largestHashed {
+func (l *hashLog) add(world *store.Store) {
+	if world.Len() > largestHashed {
 		return
 	}
+	start := profiler.Now()
 	l.entries = append(l.entries, tickHash{world.Tick, world.Hash()})
 	took := profiler.Now() - start
 	l.due = start + took*restPerHash

@@ -25,6 +25,7 @@ import (
 const (
 	mostRecent    = 1024 // ticks that are all kept, memory allowing
 	mostKeyframes = 4096
+	thinnedAtOnce = 16 // since each thinning moves all the recent frames
 
 	// Keyframes are close enough that simulating from one to the next is quick.
 	longestGap      = 120
@@ -166,13 +167,15 @@ func (t *Timeline) KeepPresent(present Frame) {
 	t.frames = append(t.frames, present)
 }
 
-// AfterTick keeps the tick that has just ended, and the input that it had.
-func (t *Timeline) AfterTick(f Frame, input *builtin.Input) {
+// AfterTick keeps the tick that has just ended, and the input that it had. now is by profiler.Now.
+func (t *Timeline) AfterTick(f Frame, input *builtin.Input, now int64) {
 	if !t.keeps {
 		return
 	}
 	t.inputs.note(t.world.Tick-1, input)
-	t.hashes.offer(t.world)
+	if now >= t.hashes.due {
+		t.hashes.add(t.world)
+	}
 	f.World.Retain()
 	f.changed, t.changed = t.changed, false
 	t.frames = append(t.frames, f)
@@ -182,10 +185,14 @@ func (t *Timeline) AfterTick(f Frame, input *builtin.Input) {
 // thin keeps the timeline within its memory. It gives about half the frames to the latest ticks, and half to keyframes.
 func (t *Timeline) thin() {
 	for len(t.frames) > 1 {
-		dense, over := len(t.frames)-t.recent, t.Bytes() > t.Limit
-		switch {
-		case dense > mostRecent || over && dense > max(t.recent, 1):
-			t.thinOldestRecent()
+		dense := len(t.frames) - t.recent
+		if dense >= mostRecent+thinnedAtOnce {
+			t.thinOldestRecent(thinnedAtOnce)
+			continue
+		}
+		switch over := t.Bytes() > t.Limit; {
+		case over && dense > max(t.recent, 1):
+			t.thinOldestRecent(1)
 		case over || t.recent > mostKeyframes:
 			t.dropOldest(1)
 		default:
@@ -194,16 +201,21 @@ func (t *Timeline) thin() {
 	}
 }
 
-// thinOldestRecent makes the oldest recent frame a keyframe, or drops it if the keyframe before it is near enough.
-func (t *Timeline) thinOldestRecent() {
-	f := &t.frames[t.recent]
-	t.gapCost += f.Cost
-	if t.recent == 0 || f.changed || t.frames[t.recent+1].changed || t.gapCost > longestGapTakes ||
-		f.World.Tick()-t.frames[t.recent-1].World.Tick() >= longestGap {
-		t.recent, t.gapCost = t.recent+1, 0
-		return
+// thinOldestRecent makes each of the n oldest recent frames a keyframe, or drops it if the keyframe before is near enough.
+func (t *Timeline) thinOldestRecent(n int) {
+	end := t.recent + n
+	for i := t.recent; i < end; i++ {
+		f := t.frames[i]
+		t.gapCost += f.Cost
+		if t.recent == 0 || f.changed || t.frames[i+1].changed || t.gapCost > longestGapTakes ||
+			f.World.Tick()-t.frames[t.recent-1].World.Tick() >= longestGap {
+			t.frames[t.recent] = f
+			t.recent, t.gapCost = t.recent+1, 0
+		} else {
+			f.World.Release()
+		}
 	}
-	t.dropFrames(t.recent, t.recent+1)
+	t.frames = slices.Delete(t.frames, t.recent, end)
 }
 
 func (t *Timeline) dropOldest(n int) {

@@ -11,6 +11,7 @@ import (
 	"github.com/molt-engine/molt/internal/engine/timeline"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/systems/profiler"
 )
 
 func must(t *testing.T, err error) {
@@ -79,7 +80,7 @@ func (g *game) play(ticks int) {
 		g.hashes[g.world.Tick] = g.world.Hash()
 		g.NoteFile("file", []byte(g.file), nil)
 		g.simulate(input, []byte(g.file))
-		g.frame(func(f timeline.Frame) { g.AfterTick(f, input) })
+		g.frame(func(f timeline.Frame) { g.AfterTick(f, input, profiler.Now()) })
 	}
 }
 

@@ -170,3 +170,16 @@ func TestDeepScriptLoadsOrFailsItsBuild(t *testing.T) {
 	}
 	g.step(1).want("Score", "{points:3}")
 }
+
+func TestRequiringWhatIsNoFileNamesIt(t *testing.T) {
+	g := script(t, counter)
+	g.must(os.Mkdir(g.Path("rules.lua"), 0o777))
+	testproject.Take[*event.Build](g.events)
+	g.Write("main.lua", `require "rules"`)
+	if g.Reload() == nil {
+		t.Fatal("the reload succeeded")
+	}
+	if said := testproject.Await[*event.Build](t, g.events).Output; !strings.Contains(said, "rules.lua: it is a folder") {
+		t.Error(said)
+	}
+}

@@ -1,9 +1,12 @@
 package host
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +14,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/molt-engine/molt/internal/event"
+	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/systems/language"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/sandbox"
 	"github.com/molt-engine/molt/internal/systems/lua/internal/value"
@@ -100,14 +104,10 @@ func (in *instance) inSystem(l *lua.LState) *schedule.Binding {
 
 func (in *instance) require(l *lua.LState) int {
 	name := l.CheckString(1)
-	base := strings.TrimSuffix(name, ".lua")
-	for _, file := range []string{base, strings.ReplaceAll(base, ".", "/"), name + "/init",
-		strings.ReplaceAll(name, ".", "/") + "/init"} {
-		// The project's folder comes first, and then that of the script that asks.
-		for _, folder := range []string{".", callerFolder(l)} {
-			if file := path.Join(folder, file) + ".lua"; in.scripts.sources[file] != nil {
-				return sandbox.Return(l, in.runFile(l, file))
-			}
+	candidates := scriptsNamed(name, callerFolder(l))
+	for _, file := range candidates {
+		if in.scripts.sources[file] != nil {
+			return sandbox.Return(l, in.runFile(l, file))
 		}
 	}
 	if library := in.Library(name); library != nil {
@@ -116,12 +116,40 @@ func (in *instance) require(l *lua.LState) int {
 	if why := sandbox.Omitted(name); why != "" {
 		sandbox.Fail(l, "%s", why)
 	}
+	if in.running == nil { // a system must not depend on what is on the disk by then
+		sandbox.Check(l, in.scripts.obstacle(candidates))
+	}
 	var names []string
 	for _, file := range slices.Sorted(maps.Keys(in.scripts.sources)) {
 		names = append(names, moduleName(file))
 	}
 	sandbox.Fail(l, "the project has no script %s.%s", name, suggest.Hint(name, names))
 	return 0
+}
+
+// scriptsNamed lists the files that require may mean: in the project's folder first, and then in that of the script
+// that asks.
+func scriptsNamed(name, folder string) (candidates []string) {
+	base := strings.TrimSuffix(name, ".lua")
+	for _, file := range []string{
+		base, strings.ReplaceAll(base, ".", "/"), name + "/init", strings.ReplaceAll(name, ".", "/") + "/init",
+	} {
+		candidates = append(candidates, path.Join(".", file)+".lua", path.Join(folder, file)+".lua")
+	}
+	return candidates
+}
+
+// obstacle returns the error for the first of some names in the project that is there, but is no file.
+func (s *Scripts) obstacle(names []string) error {
+	for _, name := range names {
+		if !filepath.IsLocal(name) {
+			continue
+		}
+		if err := files.CheckInput(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 func moduleName(file string) string {

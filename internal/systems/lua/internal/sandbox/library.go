@@ -57,7 +57,9 @@ func (s *Sandbox) openLibraries() {
 	numbers.RawSetString("pi", lua.LNumber(math.Pi))
 	numbers.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	methods := s.Set(l.NewTable(), stringArithmetic())
-	methods.RawSetString("__index", library("string", stringFunctions()))
+	text := library("string", stringFunctions())
+	text.RawSetString("gfind", text.RawGetString("gmatch"))
+	methods.RawSetString("__index", text)
 	l.SetMetatable(lua.LString(""), methods)
 	library("coroutine", s.coroutineFunctions())
 }

@@ -10,7 +10,7 @@ import (
 
 func stringFunctions() Functions {
 	return Functions{
-		"find": find, "match": match, "gmatch": gmatch, "gfind": gmatch, "gsub": gsub,
+		"find": find, "match": match, "gmatch": gmatch, "gsub": gsub,
 		"format": Format, "rep": repeat, "byte": bytesOf, "char": fromBytes,
 		"len":     func(l *lua.LState) int { return Return(l, lua.LNumber(len(checkString(l, 1)))) },
 		"lower":   func(l *lua.LState) int { return change(l, func(text []byte) { flipCase(text, 'A', 'Z') }) },

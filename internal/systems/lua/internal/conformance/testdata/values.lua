@@ -41,6 +41,8 @@ show(rawget(proxy, 1), proxy[1], store.k, #proxy, unpack(proxy, 1, 1), ipairs(pr
 getmetatable("").__mod = function(text, value) return text:format(value) end
 show("%03d" % 7, "7" % 4)
 
+show(string.gfind == string.gmatch)
+
 -- Nothing is missing, but for random numbers, which the host adds.
 for _, library in ipairs{ string, table, math, coroutine } do
   local names = {}

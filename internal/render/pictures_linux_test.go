@@ -24,7 +24,8 @@ import (
 // photo returns a JPEG file of four tiles, with an EXIF orientation.
 func (s *stage) photo(orientation byte, tiles ...builtin.Color) []byte {
 	var file bytes.Buffer
-	if err := jpeg.Encode(&file, must(png.Decode(bytes.NewReader(s.tiles(tiles...)))), &jpeg.Options{Quality: 100}); err != nil {
+	picture := must(png.Decode(bytes.NewReader(s.tiles(tiles...))))
+	if err := jpeg.Encode(&file, picture, &jpeg.Options{Quality: 100}); err != nil {
 		s.Fatal(err)
 	}
 	exif := []byte("\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00")

@@ -80,12 +80,15 @@ func TestLargeShapeLooksTheSameInACrowd(t *testing.T) {
 				s.shape(builtin.Cube, blue, at(vec(0, 0, -6), vec(99, 99, 1)))
 				s.render()
 				alone := s.picture
-				for range 4000 {
-					s.shape(kind, builtin.Color{A: alpha}, at(vec(0, 0, -9), vec(0.1, 0.1, 0.1)))
-				}
-				s.render()
-				if wrong, stats := s.differing(alone), s.Stats(); wrong > 120 || stats.Triangles > 250_000 {
-					t.Errorf("projection %d, kind %d, alpha %v: %d pixels differ; %+v", projection, kind, alpha, wrong, stats)
+				for _, more := range []int{400, 3600} {
+					for range more {
+						s.shape(kind, builtin.Color{A: alpha}, at(vec(0, 0, -9), vec(0.1, 0.1, 0.1)))
+					}
+					s.render()
+					if wrong, stats := s.differing(alone), s.Stats(); wrong > 120 || stats.Triangles > 250_000 {
+						t.Errorf("projection %d, kind %d, alpha %v: %d pixels differ; %+v",
+							projection, kind, alpha, wrong, stats)
+					}
 				}
 			}
 		}

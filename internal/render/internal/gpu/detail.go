@@ -130,20 +130,16 @@ func (g gauge) stretch(shapes []prepare.Shape, least detail, spare int) (count i
 func (d *Device) drawOpaque(p *Picture, shapes []prepare.Shape, kind builtin.ShapeKind, budget int) {
 	variant, g := int(kind), newGauge(p)
 	level := affordable(variant, len(shapes), budget)
-	switch kind {
-	case builtin.Cube:
+	switch {
+	case kind == builtin.Cube:
 		d.drawShapes(p, shapes, variant, cubeFront)
-	case builtin.Plane:
+	case kind == builtin.Plane:
 		d.drawShapes(p, shapes, variant, square)
-	case builtin.Sphere:
+	case kind == builtin.Sphere && level == 0:
 		small, large := g.split(shapes, level)
 		d.drawShapes(p, large, traced, square)
-		if level == 0 {
-			d.drawShapes(p, small, impostor, square)
-		} else {
-			d.drawShapes(p, small, variant, level.grid(variant))
-		}
-	case builtin.Cylinder:
+		d.drawShapes(p, small, impostor, square)
+	default:
 		for ; len(shapes) > 0; level++ {
 			small, large := g.split(shapes, level)
 			d.drawShapes(p, small, variant, level.grid(variant))

@@ -27,6 +27,8 @@ type game struct {
 	dir     string
 	reloads chan *event.Reload
 	builds  chan *event.Build
+	edited  int           // changes so far
+	idle    chan struct{} // has a value once the last build's background work is done
 }
 
 // write makes a project, or adds files to one.
@@ -42,12 +44,22 @@ func (b *bench) write(name string, files map[string]string) string {
 func open(dir string, options engine.Options) *game {
 	g := &game{dir: dir, reloads: make(chan *event.Reload, 1024), builds: make(chan *event.Build, 1024)}
 	options.Dir, options.HangTimeout = dir, 5*time.Second
+	g.idle = make(chan struct{}, 1)
+	options.OnIdle = func() {
+		if len(g.idle) == 0 {
+			g.idle <- struct{}{}
+		}
+	}
 	options.OnEvent = func(ev event.Event) {
 		switch ev := ev.(type) {
 		case *event.Reload:
 			g.reloads <- ev
 		case *event.Build:
-			if g.builds <- ev; !ev.OK {
+			if len(g.idle) > 0 {
+				<-g.idle
+			}
+			g.builds <- ev
+			if !ev.OK {
 				panic(ev.Output)
 			}
 		case *event.Rejected:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -11,7 +10,11 @@ import (
 	"github.com/molt-engine/molt/internal/event"
 )
 
-const saves = 15
+const (
+	saves = 15
+	// No person saves faster, and the last reload's tidying is then done.
+	betweenSaves = 150 * time.Millisecond
+)
 
 var liveRun = engine.Options{Live: true, Watch: true, History: true}
 
@@ -28,7 +31,7 @@ MOLT_MODULE(m) { m.startup<start>(); m.update<move>(); }
 
 // edit saves a file, and returns the milliseconds until the new code has completed a tick.
 func (g *game) edit(file, text string) (float64, *event.Build, *event.Reload) {
-	time.Sleep(150 * time.Millisecond) // no person saves faster, and the last reload's tidying is then done
+	time.Sleep(betweenSaves)
 	saved := g.save(file, text)
 	build, reload := <-g.builds, <-g.reloads
 	for ticked := false; !ticked; {
@@ -42,21 +45,19 @@ func (g *game) edit(file, text string) (float64, *event.Build, *event.Reload) {
 
 func (b *bench) reload() {
 	b.smallProject()
+	b.realGames()
 	b.largeProject()
 	b.pauses()
 	b.wideStruct()
 }
 
 func (b *bench) smallProject() {
-	empty := filepath.Join(b.write("empty", map[string]string{"empty.cpp": ""}), "empty.cpp")
 	g := open(b.write("small", map[string]string{"game.cpp": twoStructs(0, "spawn(", "")}), liveRun)
 	defer g.Close()
 	var floors []float64
 	latency := sample(saves, func(i int) float64 {
-		time.Sleep(150 * time.Millisecond)
-		start := time.Now()
-		check(compiler("-O2", "-shared", empty, "-o", empty+".so").Run())
-		floors = append(floors, milliseconds(time.Since(start)))
+		time.Sleep(betweenSaves)
+		floors = append(floors, b.emptyCompile())
 		latency, _, _ := g.edit("game.cpp", twoStructs(i+1, "spawn(", ""))
 		return latency
 	})
@@ -79,6 +80,7 @@ void add%[1]d(molt::Module& m) { m.update<update%[1]d>(); }
 	files["game.cpp"] = sdk + declarations + "MOLT_MODULE(m) {" + calls + "}\n"
 	g := open(b.write("large", files), liveRun)
 	defer g.Close()
+	<-g.idle
 	var latencies []float64
 	// A build's time includes finding what changed. A reload with nothing to do measures that, and it counts as overhead.
 	overhead := sample(saves, func(i int) float64 {

@@ -20,7 +20,9 @@ func (s *Source) Libraries(ctx context.Context, p *project.Project) ([]build.Lib
 	}
 	// On a machine's first run the runtime must be compiled too, which need not wait for the modules.
 	s.early.Do(func() { s.work.Go(func() { _, _ = s.compileRuntime(s.life) }) })
-	options := build.Options{Editor: s.options.Editor, Ship: s.options.Ship, Saves: s.options.Saves, Debugged: s.isDebugged()}
+	options := build.Options{
+		Editor: s.options.Editor, Ship: s.options.Ship, Saves: s.options.Saves, Idle: s.options.Idle, Debugged: s.isDebugged(),
+	}
 	libraries, err := builder.Build(ctx, p, options, s.options.Emit)
 	if errors.Is(err, build.ErrFailed) {
 		err = errors.Join(language.ErrBuild, rejectionIn(err))

@@ -66,6 +66,8 @@ type Options struct {
 
 	// OnEvent gets every event, one at a time, on any goroutine. It must not wait for the engine.
 	OnEvent func(event.Event)
+	// OnIdle is called when the work that builds leave for the background is done. It must not wait for the engine.
+	OnIdle func()
 	// OnEdit gets the world from just before and just after each edit, action and run of the editor-only systems. It is
 	// called on the engine's goroutine, must not wait, and must Retain what it keeps.
 	OnEdit func(before, after *store.Snapshot)

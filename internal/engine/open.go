@@ -86,7 +86,7 @@ func newEngine(options Options) (*Engine, error) {
 	e.sources = languages.Open(language.Options{
 		Dir: p.Dir, Editor: options.Editor, Saves: options.Watch || options.Live, Runtime: options.Runtime, Embedded: options.Embedded,
 		InProcess: options.InProcess, Runner: options.Runner, Threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)),
-		HangTimeout: options.HangTimeout, Emit: e.events.emit, Fatal: e.exitAfter,
+		HangTimeout: options.HangTimeout, Emit: e.events.emit, Idle: options.OnIdle, Fatal: e.exitAfter,
 	})
 	return e, nil
 }

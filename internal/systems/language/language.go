@@ -37,6 +37,8 @@ type Options struct {
 
 	// Emit receives builds and logs, from any goroutine.
 	Emit func(event.Event)
+	// Idle, if set, is called when the work that a build left for the background is done.
+	Idle func()
 	// Fatal receives a fault of in-process code, from another goroutine, and must end the process.
 	Fatal func(*event.Fault)
 }

@@ -7,6 +7,7 @@ package build
 import (
 	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"time"
@@ -31,13 +32,22 @@ var idleAfter = 1500 * time.Millisecond
 // chores is the state of a Builder's background work. Whoever holds Builder.building may use it.
 type chores struct {
 	workers      int
+	idle         func()
 	precompiling map[files.Folder]bool // under way, or failed
 	untilSave    context.Context
 	save         context.CancelFunc // ends the catching up
 }
 
 // startChores follows each build.
-func (b *Builder) startChores() {
+func (b *Builder) startChores(idle func()) {
+	b.chores.idle = idle
+	for _, m := range b.modules {
+		for _, f := range m.files {
+			if b.chores.workers == 0 && f.unsurveyable == "" {
+				f.tried = [kindsOfChore]*product{} // one may have met a file as it changed, or lost its work with the cache
+			}
+		}
+	}
 	b.chores.untilSave, b.chores.save = context.WithCancel(b.life)
 	for most := min(max(runtime.GOMAXPROCS(0)/2, 2), 4); b.chores.workers < most; b.chores.workers++ {
 		b.active.Go(func() {
@@ -61,7 +71,7 @@ func (b *Builder) nextChore() func() {
 	var all []pendingFile
 	for _, m := range b.modules {
 		for _, f := range m.files {
-			if m.last != nil && m.last.unsurveyable == "" && f.product != nil && f.recipe == m.last.recipe && !project.IsC(f.path) {
+			if b.life.Err() == nil && m.last != nil && m.last.unsurveyable == "" && f.product != nil && f.recipe == m.last.recipe && !project.IsC(f.path) {
 				all = append(all, pendingFile{f, m.last})
 			}
 		}
@@ -74,29 +84,32 @@ func (b *Builder) nextChore() func() {
 	slices.SortFunc(all, func(x, y pendingFile) int {
 		return cmp.Or(y.saved.Compare(x.saved), cmp.Compare(modified[y.path], modified[x.path]), cmp.Compare(x.path, y.path))
 	})
-	if b.life.Err() == nil && len(all) > 0 && !all[0].saved.IsZero() {
+	if len(all) > 0 && !all[0].saved.IsZero() {
 		if chore := b.choreAmong(all[:1], precompiling); chore != nil {
 			return chore
 		}
 	}
-	if chore := b.choreAmong(all, catchingUp); b.life.Err() == nil && chore != nil {
+	if chore := b.choreAmong(all, catchingUp); chore != nil {
 		return chore
 	}
 	b.chores.workers--
+	if b.chores.workers == 0 && b.chores.idle != nil {
+		b.chores.idle()
+	}
 	return nil
 }
 
 func (b *Builder) choreAmong(all []pendingFile, last choreKind) func() {
 	for kind := range last + 1 {
 		for _, f := range all {
-			if f.tried[kind] == f.product.key {
+			if f.tried[kind] == f.product {
 				continue
 			}
 			// A chore has a view of its own, as the files may have changed since the build.
 			j := &job{round: f.job.round, Module: f.job.Module, view: b.files.view(), tools: f.job.tools, sdk: f.job.sdk,
 				flags: f.job.flags, recipe: f.job.recipe, searchPath: f.job.searchPath}
 			if chore := j.chore(kind, f.sourceFile); chore != nil {
-				f.tried[kind] = f.product.key
+				f.tried[kind] = f.product
 				return chore
 			}
 		}
@@ -147,6 +160,9 @@ func (j *job) surveyChore(ctx context.Context, f *sourceFile, begun *product, s 
 			err = j.readOutline(ctx, u, s)
 		}
 	}
+	if errors.Is(err, errChanged) {
+		return
+	}
 
 	j.building.Lock()
 	defer j.building.Unlock()
@@ -154,7 +170,7 @@ func (j *job) surveyChore(ctx context.Context, f *sourceFile, begun *product, s 
 		f.unsurveyable = "Molt cannot follow its includes, as " + err.Error()
 		return
 	}
-	f.survey, f.unsurveyable, f.tried[precompiling] = s, "", ""
+	f.survey, f.unsurveyable, f.tried[precompiling] = s, "", nil
 	// What the preprocessor read now may be more than the object was made from, if a header appeared meanwhile.
 	if f.product == begun && begun.isWhole() && !slices.ContainsFunc(u.manifest.Reads, func(path string) bool {
 		return !slices.Contains(begun.Reads, path)
@@ -184,7 +200,7 @@ func (j *job) catchUp(ctx context.Context, f *sourceFile, begun *product, s *sur
 	case err == nil:
 		j.discard(whole.path)
 	case ctx.Err() != nil:
-		f.tried[catchingUp] = ""
+		f.tried[catchingUp] = nil
 	case f.product == begun && j.holds(s):
 		j.setProduct(f, nil) // so the next build compiles it, and reports what is wrong
 	}

@@ -37,6 +37,8 @@ type Options struct {
 	Ship   bool // optimised, for any processor of this architecture, and with no path of this machine
 	// Saves says that more builds are likely, so it pays to prepare for them.
 	Saves bool
+	// Idle, if set, is called once that is done. It must not wait for the Builder.
+	Idle func()
 	// Debugged asks for whole objects, whose debug information is that of the files as they are.
 	Debugged bool
 }
@@ -74,7 +76,8 @@ type Builder struct {
 	outsides   sync.Map // from a cache entry to its *sharedOutside
 	words      outsideWords
 
-	tidying sync.Mutex
+	tidying  sync.Mutex
+	commands atomic.Pointer[[]compileCommand] // the newest, whichever build's turn it is to write them
 
 	mu      sync.Mutex
 	inputs  []string
@@ -252,7 +255,7 @@ func (b *Builder) tidy(p *project.Project, o Options, jobs []*job) {
 	}
 	b.forgetOutsides()
 	if o.Saves {
-		b.startChores()
+		b.startChores(o.Idle)
 	}
 	if !slices.ContainsFunc(jobs, func(j *job) bool { return j.worked && j.tools != nil }) {
 		return
@@ -261,12 +264,13 @@ func (b *Builder) tidy(p *project.Project, o Options, jobs []*job) {
 	for _, j := range jobs {
 		commands = append(commands, j.compileCommands()...)
 	}
+	b.commands.Store(&commands)
 	b.active.Go(func() {
 		pause(b.life, settle)
 		b.tidying.Lock()
 		defer b.tidying.Unlock()
 		if !o.Ship {
-			writeCompileCommands(p.Dir, b.space.root, commands)
+			writeCompileCommands(p.Dir, b.space.root, *b.commands.Load())
 		}
 		b.space.pruneObjects(inUse)
 		b.cache.pruneIfGrown()

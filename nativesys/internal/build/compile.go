@@ -53,8 +53,11 @@ func (j *job) watch(u *unit) error {
 }
 
 // steadySince reports whether what a tool read is what the view has.
-func (j *job) steadySince(m manifest, started time.Time) bool {
-	return !slices.ContainsFunc(m.Reads, func(path string) bool { return !j.view.steadySince(path, started) })
+func (j *job) steadySince(m manifest, read []string, started time.Time) bool {
+	return !slices.ContainsFunc(m.Reads, func(path string) bool {
+		onlyAsked := j.view.get(path).hash == "" && !slices.Contains(read, path)
+		return !onlyAsked && !j.view.steadySince(path, started)
+	})
 }
 
 // compile makes the unit's object from its files as they are. header is a precompiled header to start from, or nil.
@@ -73,11 +76,12 @@ func (j *job) compile(ctx context.Context, u *unit, header *precompiled) error {
 		return j.compile(ctx, u, nil)
 	}
 
-	m := j.manifestOf(append(j.readDepfile(depfile), u.source))
+	read := append(j.readDepfile(depfile), u.source)
+	m := j.manifestOf(read)
 	if header != nil {
 		m = mergeManifests(m, header.Manifest)
 	}
-	steady := j.steadySince(m, started)
+	steady := j.steadySince(m, read, started)
 	if err == nil && steady {
 		u.product = j.keepObject(u.source, m, &compiled{path: path})
 	} else {

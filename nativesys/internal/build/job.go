@@ -36,8 +36,8 @@ type sourceFile struct {
 	saved   time.Time         // when an edit last affected it
 
 	survey       *survey
-	unsurveyable string               // why the last survey failed
-	tried        [kindsOfChore]string // the key of the product for which each chore was last begun
+	unsurveyable string                 // why the last survey failed
+	tried        [kindsOfChore]*product // for which each chore was last begun
 }
 
 // job is one attempt to build one module.

@@ -95,8 +95,13 @@ func (j *job) manifestOf(read []string) manifest {
 		}
 		for _, name := range asked {
 			for _, folder := range slices.Concat([]string{filepath.Dir(path)}, j.search) {
-				if !within(j.cache.Path(), folder) {
-					note(absolute(folder, name))
+				// Where the user asked, the place is watched too.
+				switch place := absolute(folder, name); {
+				case within(j.cache.Path(), place):
+				case j.view.exists(place) || j.isUsers(path) && j.isUsers(place):
+					note(place)
+				default:
+					rival(folder, name)
 				}
 			}
 		}

@@ -47,7 +47,7 @@ func (j *job) notesFor(ctx context.Context, units []*unit) ([]string, error) {
 		}
 	}
 	j.state.notes = next
-	if !j.steadySince(read, time.Now()) {
+	if !j.steadySince(read, nil, time.Now()) {
 		j.state.notes = notesObject{path: next.path}
 		return nil, errChanged
 	}

@@ -3,6 +3,7 @@ package build
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -70,7 +71,8 @@ func (j *job) preprocess(ctx context.Context, source string, first ...string) (p
 	return preprocessed{string(text), warnings, j.readDepfile(depfile)}, err
 }
 
-func (j *job) survey(ctx context.Context, source string) (*survey, error) {
+func (j *job) survey(ctx context.Context, source string) (_ *survey, err error) {
+	defer recoverInto(&err)
 	started := time.Now()
 	full, err := j.preprocess(ctx, source)
 	if err != nil {
@@ -97,7 +99,7 @@ func (j *job) survey(ctx context.Context, source string) (*survey, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !j.steadySince(j.manifestOf(full.read), started):
+	case !j.steadySince(j.manifestOf(full.read), full.read, started):
 		return nil, errChanged
 	case !short.SameText(split):
 		return nil, errors.New("its outside headers do more than define macros and declare things")
@@ -143,13 +145,21 @@ func (j *job) readWithStandIns(ctx context.Context, source string, s *survey) (*
 	return split, short, nil
 }
 
+// recoverInto makes an error of a panic in reading C++, which may be half written. It then costs only a plain compile.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("Molt could not read it (%v)", cause)
+	}
+}
+
 func (j *job) holds(s *survey) bool {
 	return s != nil && s.recipe == j.recipe && s.state != "" && j.view.state(s.manifest) == s.state &&
 		exists(j.outsideEntry(s.prelude.Key).Path(outsideFile))
 }
 
 // readOutline outlines a unit's files as they are now.
-func (j *job) readOutline(ctx context.Context, u *unit, s *survey) error {
+func (j *job) readOutline(ctx context.Context, u *unit, s *survey) (err error) {
+	defer recoverInto(&err)
 	if err := j.watch(u); err != nil {
 		return err
 	}
@@ -159,7 +169,7 @@ func (j *job) readOutline(ctx context.Context, u *unit, s *survey) error {
 		return err
 	}
 	u.manifest, u.warnings = j.manifestOf(short.read), short.warnings
-	if !j.steadySince(u.manifest, started) {
+	if !j.steadySince(u.manifest, short.read, started) {
 		return errChanged
 	}
 	u.manifest = mergeManifests(u.manifest, s.manifest)

@@ -93,9 +93,17 @@ func (j *job) plan(ctx context.Context, u *unit) {
 	case initialisesTemplates(old.whole):
 		u.obstacle = "a template's variable is initialised at run time"
 	default:
-		u.plan = outline.Compare(old.outline, u.outline)
-		u.cause = cmp.Or(u.plan.Cause, u.cause)
+		if err := u.compare(old.outline); err != nil {
+			u.obstacle = err.Error()
+		}
 	}
+}
+
+func (u *unit) compare(old *outline.Outline) (err error) {
+	defer recoverInto(&err)
+	u.plan = outline.Compare(old, u.outline)
+	u.cause = cmp.Or(u.plan.Cause, u.cause)
+	return nil
 }
 
 func initialisesTemplates(whole *compiled) bool {
@@ -166,12 +174,13 @@ var patchWarnings = []string{
 }
 
 // patch amends the whole object with all the edits since it was compiled. Its error says why it could not.
-func (j *job) patch(ctx context.Context, u *unit) error {
+func (j *job) patch(ctx context.Context, u *unit) (err error) {
+	defer recoverInto(&err)
 	old, plan := u.file.product, u.plan
 	if old.wholeOutline != old.outline {
 		plan = outline.Compare(old.wholeOutline, u.outline)
 	}
-	if plan.Drops && hasFlag(j.Flags, "-Werror") {
+	if plan.Unused && hasFlag(j.Flags, "-Werror") {
 		return errors.New("under -Werror, it could fail for something that is now unused")
 	}
 	text, err := plan.Patch()

@@ -161,3 +161,18 @@ MOLT_MODULE(m) { m.startup<start>(); m.update<move>(); }`
 	b.ReportMetric(save*1000, "ms/save")
 	b.ReportMetric(save/empties[len(empties)/2].Seconds(), "empties/save")
 }
+
+func TestCacheKeepsItsBoundByDroppingTheLeastRecent(t *testing.T) {
+	c := newCache(files.Own(t.TempDir()))
+	entry := func(i int) files.Folder { return c.entry("outside", digest(strconv.Itoa(i))) }
+	for i := range 5 {
+		err := c.leave(t.Context(), entry(i), func(entry files.Folder) error { return entry.Write("large", make([]byte, 1<<20), 0o666) })
+		if err != nil || entry(i).Touch(".", time.Now().Add(time.Duration(i-10)*time.Minute)) != nil {
+			t.Fatal(err)
+		}
+	}
+	c.prune(3<<20 - 1)
+	if isDone(entry(2)) || !isDone(entry(3)) || !isDone(entry(4)) {
+		t.Errorf("%d bytes are left", sizeOf(c.Folder))
+	}
+}

@@ -73,6 +73,9 @@ func (p *parser) members(d *declaration, class statement, scope string, skip map
 		i = s.to
 		inner := scope + p.text(class.className) + " " + access + ": "
 		has := s.specifiers
+		if s.name != 0 && !s.strange && !has["friend"] {
+			p.membersOf[p.text(s.name)] = append(p.membersOf[p.text(s.name)], class)
+		}
 		switch {
 		case s.strange || p.isForced(s):
 			d.built, d.stateful = true, d.stateful || p.hasStatics(s.from, s.to)

@@ -19,8 +19,8 @@ type Plan struct {
 	// Checks identifies each declaration in which the edit could have made a mistake. Files that give one check find the
 	// same mistakes there, so one of them has to be compiled, or patched.
 	Checks []uint64
-	// Drops is set if code has ceased to mention something, which may now be unused.
-	Drops bool
+	// Unused is set if something may be unused that was not before, which only a compile of all the file warns of.
+	Unused bool
 
 	outline  *Outline
 	obstacle string // why it cannot be patched
@@ -111,6 +111,8 @@ func Compare(old, now *Outline) *Plan {
 		p.because(now, d, func() {
 			if was != nil {
 				p.leave(was, d, oldCommands[was])
+			} else if len(p.users[d.label()]) == 0 {
+				p.Unused = true
 			}
 			p.change(d, was == nil || was.headHash != d.headHash)
 		})
@@ -148,7 +150,7 @@ func (p *Plan) leave(was, now *declaration, givesCommands bool) {
 	for name := range was.mentions {
 		drops = drops || now.mentions[name] == 0
 	}
-	p.Drops = p.Drops || drops
+	p.Unused = p.Unused || drops
 	switch {
 	case was.implicit || was.kind == opaque:
 		p.unnamed(was, true)
@@ -294,33 +296,4 @@ func (o *Outline) check(d, was *declaration) uint64 {
 		}
 	}
 	return xxh3.Hash(text)
-}
-
-// Lines says where the lines of an object's code are now: by file, the new number of each line that has moved.
-type Lines map[string]map[int]int
-
-// MovedLines follows the declarations that are the same in both.
-func MovedLines(old, now *Outline) Lines {
-	moved := Lines{}
-	for d, was := range align(old, now) {
-		if d.hash != was.hash {
-			continue
-		}
-		for n, part := range d.parts() {
-			wasParts := was.parts()
-			if len(wasParts) != len(d.methods)+1 {
-				break
-			}
-			for i := range min(part.to-part.from, wasParts[n].to-wasParts[n].from) {
-				if from, to := old.tokens[wasParts[n].from+i], now.tokens[part.from+i]; from.line != to.line {
-					path := filepath.Clean(from.file.path())
-					if moved[path] == nil {
-						moved[path] = map[int]int{}
-					}
-					moved[path][int(from.line)] = int(to.line)
-				}
-			}
-		}
-	}
-	return moved
 }

@@ -20,13 +20,13 @@ func (s *Split) Prelude(share func(key string, read func() (*Outside, string, er
 	for count := s.betweenDeclarations(); ; {
 		headers := s.headers[:count]
 		key := s.key(headers)
-		outside, err := share(key, func() (*Outside, string, error) { return newOutside(key, s.source, headers) })
+		outside, err := share(key, func() (*Outside, string, error) { return newOutside(key, s, headers) })
 		if err != nil {
 			return nil, err
 		}
 		p := &Prelude{Outside: outside, hoisted: count}
 		for _, h := range s.headers[count:] {
-			p.rest = append(p.rest, cloneTokens(h.tokens))
+			p.rest = append(p.rest, cloneTokens(s.tokensOf(h)))
 		}
 		o, err := p.parse(s)
 		if err != nil {
@@ -60,7 +60,7 @@ func (p *Prelude) Outline(s *Split) (*Outline, error) {
 }
 
 func (p *Prelude) parse(s *Split) (*Outline, error) {
-	var tokens []token
+	tokens := append(make([]token, 0, len(s.tokens)+1), sentinel)
 	from := 0
 	for i, h := range s.headers[p.hoisted:] {
 		tokens = append(append(tokens, s.tokens[from:h.at]...), p.rest[i]...)

@@ -43,14 +43,12 @@ func (o *Outside) calls(name string) bool { return o.called[name] > 0 || calledB
 func (o *Outside) declaresGlobally(name string) bool { return o.declared[scoped{"", name}].first > 0 }
 
 // newOutside reads headers, and returns their text too.
-func newOutside(key, source string, headers []header) (*Outside, string, error) {
-	var tokens []token
-	var ends []int
+func newOutside(key string, s *Split, headers []header) (*Outside, string, error) {
+	ends := []int{1}
 	for _, h := range headers {
-		tokens = append(tokens, h.tokens...)
-		ends = append(ends, len(tokens))
+		ends = append(ends, h.text.to)
 	}
-	p, err := parse(tokens, &Outside{})
+	p, err := parse(s.outsideTokens[:ends[len(headers)]], &Outside{})
 	if err != nil {
 		return nil, "", err
 	}
@@ -62,15 +60,16 @@ func newOutside(key, source string, headers []header) (*Outside, string, error) 
 		o.namespaces[strings.Clone(name)] = true
 	}
 	for _, d := range p.declarations {
-		number, _ := slices.BinarySearch(ends, d.from)
-		o.noteNames(p, d, number+1)
-		o.noteUses(p, d, number+1)
+		number, _ := slices.BinarySearch(ends, d.from+1)
+		o.noteNames(p, d, number)
+		o.noteUses(p, d, number)
 	}
 	o.hasSDK = o.declared[scoped{"detail", "source_file"}].first > 0 && o.namespaces["molt"]
 	for i := range p.tokens {
 		// The SDK's own note of the source file must not keep two files from sharing this text.
-		if p.is(i, source) && p.is(i-1, "return") && strings.HasSuffix(p.tokens[i].file.quoted, `/molt/molt.hpp"`) {
+		if p.is(i, s.source) && p.is(i-1, "return") && strings.HasSuffix(p.tokens[i].file.quoted, `/molt/molt.hpp"`) {
 			p.tokens[i].text = `""`
+			defer func() { p.tokens[i].text = s.source }()
 		}
 	}
 	return o, o.write(p), nil
@@ -124,20 +123,33 @@ func (o *Outside) noteUses(p *parser, d *declaration, number int) {
 					o.members[strings.Clone(name)] = true
 				}
 			case how&unqualified != 0 && how&bare == 0 && !p.is(i+2, ")") && p.types[name] == nil && i != d.name &&
-				!p.beingDeclared(i) && !p.isMemberOf(d, name):
+				o.called[name] < number && !p.beingDeclared(i) && !p.findsMember(d, i):
 				o.called[strings.Clone(name)] = number
 			}
 		}
 	}
 }
 
-// isMemberOf reports whether a name in a class finds one of its methods, after which no argument's namespace is searched.
-func (p *parser) isMemberOf(d *declaration, name string) bool {
-	if d.class != nil {
-		d = d.class
+// findsMember reports whether the name at i finds a member of a class around it, after which the namespaces of its
+// arguments are not searched.
+func (p *parser) findsMember(d *declaration, i int) bool {
+	name, class := p.text(i), ""
+	if d.method && d.class == nil {
+		class = p.qualifier(d.name)
 	}
-	return d.kind == typeName && !p.has(d.from, d.to, "using", "friend") &&
-		slices.ContainsFunc(d.methods, func(m *declaration) bool { return m.label() == name })
+	isMember := slices.ContainsFunc(p.membersOf[name], func(s statement) bool {
+		return s.members < i && i < s.to || class != "" && p.is(s.className, class)
+	})
+	if !isMember {
+		return false
+	}
+	// A using declaration in the function would hide the member.
+	for at := d.from; at < i; at++ {
+		if p.is(at, name) && p.is(at-1, "::") && p.is(at+1, ";") {
+			return false
+		}
+	}
+	return true
 }
 
 // write returns the text less the functions that can be deferred.

@@ -21,9 +21,10 @@ type parser struct {
 	*Outline
 	namespaces  map[string]bool
 	types       map[string]*declaration
-	enumerators map[string]bool // as Enum::name
-	inert       map[string]bool // names that make an initialiser run no code
-	bound       map[string]bool // methods that are part of their class
+	enumerators map[string]bool        // as Enum::name
+	inert       map[string]bool        // names that make an initialiser run no code
+	bound       map[string]bool        // methods that are part of their class
+	membersOf   map[string][]statement // the classes that have a member of some name
 }
 
 // place is the namespaces around a declaration.
@@ -32,17 +33,19 @@ type place struct {
 	internal         bool
 }
 
-// parse outlines tokens that follow the text of outside.
+// sentinel comes before all tokens, so that position 0 can stand for none.
+var sentinel = token{text: ";", kind: mark, file: &origin{}}
+
+// parse outlines tokens, from the sentinel on, that follow the text of outside.
 func parse(tokens []token, outside *Outside) (*parser, error) {
-	// Position 0 stands for none.
-	c, err := newCode(slices.Concat([]token{{text: ";", kind: mark, file: &origin{}}}, tokens))
+	c, err := newCode(tokens)
 	if err != nil {
 		return nil, err
 	}
 	p := &parser{
 		Outline:    &Outline{code: c, outside: outside, byName: map[string][]*declaration{}},
 		namespaces: map[string]bool{}, types: map[string]*declaration{}, enumerators: map[string]bool{},
-		bound: map[string]bool{},
+		bound: map[string]bool{}, membersOf: map[string][]statement{},
 		inert: words(`std array pair string_view size_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t
 			molt Vec2 Vec3 Quat Color Entity glm vec2 vec3 vec4 ivec2 ivec3 ivec4`),
 	}
@@ -199,174 +202,4 @@ func (p *parser) declareAlias(d *declaration, skip map[int]bool) {
 	}
 	// A using declaration may bring a function to where an outside header finds it.
 	d.implicit = introduces && p.outside.calls(d.label())
-}
-
-// isPrototype tells `Foo make(Bar);` from `Foo made(bar);`.
-func (p *parser) isPrototype(s statement) bool {
-	first := s.parameters + 1
-	if s.specifiers["void"] || s.template || p.is(s.name, "operator") || p.is(first, ")", "const", "...", "[") {
-		return true
-	}
-	if builtinTypes[p.text(first)] || classKeys[p.text(first)] {
-		return !p.is(first+1, "(", "{")
-	}
-	end, last := p.afterName(first, s.to), ""
-	for i := first; i < end && !p.is(i, "<"); i++ {
-		last = p.text(i)
-	}
-	isValue := slices.ContainsFunc(p.byName[last], func(d *declaration) bool { return d.kind != typeName })
-	isType := (p.types[last] != nil || p.outside.types[last]) && !isValue && !p.is(end-2, ">")
-	return p.isName(end) || isType && p.is(end, "&", "&&", "*", ",", ")", "const")
-}
-
-// qualifier returns the class before a name, or "" if there is none or it is a namespace.
-func (p *parser) qualifier(name int) string {
-	i := name - 1
-	if p.is(i, "~") {
-		i--
-	}
-	if !p.is(i, "::") {
-		return ""
-	}
-	for depth := 0; i > 0; {
-		i--
-		depth += strings.Count(p.text(i), ">") - strings.Count(p.text(i), "<")
-		if depth <= 0 && p.tokens[i].kind == word {
-			break
-		}
-	}
-	if p.types[p.text(i)] == nil && (p.namespaces[p.text(i)] || p.outside.namespaces[p.text(i)]) {
-		return ""
-	}
-	return p.text(i)
-}
-
-func (p *parser) functionName(s statement) string {
-	switch next := p.text(s.name + 1); {
-	case !p.is(s.name, "operator"):
-		return p.text(s.name)
-	case next == `""`:
-		return next + p.text(s.name+2)
-	case strings.HasPrefix(next, `""`):
-		return next
-	}
-	return "operator"
-}
-
-func (p *parser) declareFunction(d *declaration, at place, skip map[int]bool) {
-	name, class := p.functionName(d.statement), p.qualifier(d.name)
-	d.kind, d.names, d.method, skip[d.name] = function, []string{name}, class != "", true
-	p.parameterNames(d.statement, skip)
-	d.template = d.template || p.has(d.parameters, p.after(d.parameters), "auto")
-	d.internal = d.specifiers["static"] || p.types[class] != nil && p.types[class].internal
-	d.passive = d.body == 0 && !p.is(d.to-2, "default") || d.template || d.inline() || d.internal || at.internal
-	shared := d.inline() && !d.template && !d.internal && !at.internal
-	d.stateful = d.body != 0 && !shared && p.hasStatics(d.body, d.to)
-	switch {
-	case d.method:
-		d.implicit = name == "operator" || name == class || p.is(d.name-1, "~") || p.bound[name] || p.types[class] == nil
-		if d.implicit = d.implicit || d.special; d.implicit && p.types[class] != nil {
-			d.owners = []string{class}
-		}
-	case name == "operator" || p.outside.calls(name) || p.outside.namespaces[at.namespace] || p.is(d.name-1, "::") &&
-		p.outside.namespaces[p.text(d.name-2)] || p.outside.declaresGlobally(name) && at.namespace == "" && !at.internal:
-		d.implicit, d.owners = true, p.parameterOwners(d)
-	case d.special || p.types[name] != nil: // or a deduction guide
-		d.implicit, d.owners = true, p.specialisationOwners(d, d.name)
-	}
-	if d.body != 0 {
-		p.findListings(d)
-	}
-}
-
-func (p *parser) hasStatics(from, to int) bool {
-	for i := from; i < to; i++ {
-		if p.is(i, "static", "thread_local", "__thread") && !p.is(i+1, "constexpr") && !p.is(i-1, "constexpr") {
-			return true
-		}
-	}
-	return false
-}
-
-// parameterOwners returns the project's types that every caller of a function must have a value of. One with a
-// constructor could be made from something else, and braces could make one on the right of an assignment.
-func (p *parser) parameterOwners(d *declaration) []string {
-	var owners []string
-	for n, parameter := range p.list(d.parameters+1, p.after(d.parameters)-1) {
-		from, name := parameter.from, ""
-		for p.is(from, "const", "volatile") {
-			from++
-		}
-		for i := from; i < p.afterName(from, parameter.to) && !p.is(i, "<"); i++ {
-			name = p.text(i)
-		}
-		class := p.types[name]
-		braced := n > 0 && p.is(d.name+1, "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=")
-		if class != nil && class.members != 0 && !class.built && !braced && !p.outside.types[name] &&
-			!p.has(parameter.from, parameter.to, "*", "=", "...") {
-			owners = append(owners, name)
-		}
-	}
-	return owners
-}
-
-// specialisationOwners returns the template, if it is the project's, or else the project's classes in its arguments.
-func (p *parser) specialisationOwners(d *declaration, name int) []string {
-	if len(p.byName[p.text(name)]) > 0 && !p.outside.types[p.text(name)] {
-		return []string{p.text(name)}
-	}
-	var owners []string
-	for i := name + 1; i < p.afterName(name, d.to); i++ {
-		if class := p.types[p.text(i)]; class != nil && class.members != 0 && !p.outside.types[p.text(i)] {
-			owners = append(owners, p.text(i))
-		}
-	}
-	return owners
-}
-
-func (p *parser) declareVariable(d *declaration, at place, skip map[int]bool) {
-	d.kind = variable
-	for _, i := range slices.Concat([]int{d.name}, d.declarators, d.doubtful) {
-		d.names, skip[i] = append(d.names, p.text(i)), !slices.Contains(d.doubtful, i)
-	}
-	has, class := d.specifiers, p.qualifier(d.name)
-	constant := has["constexpr"] || has["const"] && (p.is(d.name-1, "const") || !p.has(d.from, d.name, "*", "&"))
-	declaredExtern := slices.ContainsFunc(p.byName[d.label()], func(o *declaration) bool { return o.specifiers["extern"] })
-	external := has["extern"] || has["inline"] || declaredExtern || class != ""
-	d.internal = has["static"] || constant && !external || p.types[class] != nil && p.types[class].internal
-	if class != "" || d.special {
-		d.implicit, d.owners = true, p.specialisationOwners(d, d.name)
-		if p.types[class] != nil {
-			d.owners = []string{class}
-		}
-	}
-	p.add(d, at, skip)
-
-	inert := has["constexpr"] || p.isInert(d)
-	onlyDeclared := has["extern"] && d.parameters == 0 && !p.has(d.from, d.to, "=", "{")
-	d.passive = onlyDeclared || d.template || inert && (d.internal || has["inline"])
-	d.stateful = (d.internal || d.template) && !(constant && inert)
-	for _, name := range d.names {
-		p.inert[name] = constant && inert && len(p.byName[name]) == countOf(d.names, name)
-	}
-}
-
-func countOf(names []string, name string) int {
-	return len(slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other != name }))
-}
-
-func (p *parser) isInert(d *declaration) bool {
-	for name, how := range d.mentions {
-		if !p.inert[name] && how&^(member|inHead) != 0 && !strings.HasPrefix(name, `""`) || strings.HasPrefix(name, `""_`) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(d.parts(), func(part span) bool {
-		for i := part.from; i < part.to; i++ {
-			if p.is(i, "new", "mutable", "throw", "volatile") || p.is(i, ".", "->") && p.is(i+2, "(") {
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -21,9 +21,9 @@ type Include struct {
 // header is one inclusion of an outside header by the project's text.
 type header struct {
 	name   string
-	at     int // the number of the project's tokens before it
-	after  int // the number of the project's macro directives before it
-	tokens []token
+	at     int               // the number of the project's tokens before it
+	after  int               // the number of the project's macro directives before it
+	text   span              // in Split.outsideTokens
 	macros map[string]string // by name: the last #define or #undef in it
 }
 
@@ -34,12 +34,15 @@ type Split struct {
 	macros  []string // the project's #define and #undef lines
 	headers []header
 	outside []string // every file that they read
+
+	outsideTokens []token // after the sentinel
 }
 
 // Read splits the output of `-E -dD -dI`. isOutside is asked of each include in the project's text.
 func Read(text string, isOutside func(Include) bool) *Split {
 	r := reader{lexer: lexer{text: text, file: &origin{quoted: `"<start>"`}}, isOutside: isOutside,
 		origins: map[origin]*origin{}, entered: map[string]bool{}}
+	r.split.outsideTokens = []token{sentinel}
 	for t, ok := r.next(); ok; t, ok = r.next() {
 		if t.kind == directive {
 			r.directive(t)
@@ -67,8 +70,14 @@ func (r *reader) add(t token) {
 		r.split.tokens = append(r.split.tokens, t)
 		return
 	}
-	h := &r.split.headers[len(r.split.headers)-1]
-	h.tokens = append(h.tokens, t)
+	s := &r.split
+	if len(s.outsideTokens) == 1 {
+		// There are a million, and to copy so many as they grow would hold up the collector, and so a tick.
+		const bytesEach = 4
+		s.outsideTokens = slices.Grow(s.outsideTokens, len(r.text)/bytesEach)
+	}
+	s.outsideTokens = append(s.outsideTokens, t)
+	s.headers[len(s.headers)-1].text.to++
 }
 
 func (r *reader) directive(t token) {
@@ -155,9 +164,13 @@ func (r *reader) passOver() {
 
 func (r *reader) addHeader(name string) {
 	s := &r.split
-	s.headers = append(s.headers,
-		header{name: strings.Clone(name), at: len(s.tokens), after: len(s.macros), macros: map[string]string{}})
+	s.headers = append(s.headers, header{
+		name: strings.Clone(name), at: len(s.tokens), after: len(s.macros), macros: map[string]string{},
+		text: span{len(s.outsideTokens), len(s.outsideTokens)},
+	})
 }
+
+func (s *Split) tokensOf(h header) []token { return s.outsideTokens[h.text.from:h.text.to] }
 
 // OutsideFiles returns every file that the outside headers read, themselves included.
 func (s *Split) OutsideFiles() []string { return s.outside }
@@ -262,7 +275,7 @@ func (s *Split) key(headers []header) string {
 	var file *origin
 	var buffer []byte
 	for _, h := range headers {
-		for _, t := range h.tokens {
+		for _, t := range s.tokensOf(h) {
 			if t.file != file {
 				file, buffer = t.file, append(buffer, t.file.quoted...)
 			}

@@ -209,6 +209,8 @@ func (c *code) statement(from, to int) statement {
 			for c.is(i+1, "(") && next < i+3 || next < to && !c.is(next, "(", ";") {
 				next++
 			}
+		case text == "(" && c.pointerName(i) != 0:
+			s.name, next = c.pointerName(i), c.after(next)
 		case text == "(":
 			s.parameters = i
 			s.strange = s.strange || s.name == 0 || c.is(i+1, "*", "&") || keywords[c.text(i-1)] && !c.is(s.name, "operator")
@@ -229,6 +231,18 @@ func (c *code) statement(from, to int) statement {
 	}
 	s.strange = true
 	return s
+}
+
+// pointerName returns the name in a declarator such as (*handler)(int), or 0.
+func (c *code) pointerName(open int) int {
+	name := open + 2
+	if c.is(name, "const") {
+		name++
+	}
+	if c.is(open+1, "*", "&") && c.isName(name) && c.is(name+1, ")", "[") && c.is(c.after(open), "(", "[") {
+		return name
+	}
+	return 0
 }
 
 func (s *statement) skipAngles(c *code, open int) int {

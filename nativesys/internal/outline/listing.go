@@ -1,0 +1,102 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+// listing is one statement that lists systems, such as m.update<move, bounce>().run_if<playing>();
+type listing struct {
+	span
+	systems []span
+}
+
+var listMakers = words("startup pre_update update post_update on_load on_unload action run_if")
+
+func (d *declaration) lists(i int) bool {
+	return slices.ContainsFunc(d.listings, func(l listing) bool {
+		return slices.ContainsFunc(l.systems, func(s span) bool { return s.from <= i && i < s.to })
+	})
+}
+
+// findListings finds the lists of systems in a function that takes a molt::Module. It finds none where the function
+// declares something that could change what they mean.
+func (p *parser) findListings(d *declaration) {
+	module := ""
+	for i := d.parameters; i < d.body; i++ {
+		if p.is(i, "Module") && p.is(i+1, "&") && p.isName(i+2) {
+			module = p.text(i + 2)
+		}
+	}
+	if module == "" || d.template || d.implicit {
+		return
+	}
+	var found []listing
+	declared := map[string]bool{}
+	for i := d.body + 1; i < d.to; i++ {
+		switch {
+		case classKeys[p.text(i)] || p.is(i, "using", "namespace", "typedef") && !p.atTopOf(d, i):
+			return
+		case p.isName(i) && (p.beingDeclared(i) || p.is(i-1, "&", "*") && p.is(i+1, "=")):
+			declared[p.text(i)] = true
+		case p.is(i, module) && p.is(i-1, ";", "{", "}", ")", "else"):
+			found = append(found, p.chain(i, d.to))
+		}
+	}
+	for _, l := range found {
+		for _, s := range l.systems {
+			if slices.ContainsFunc(p.tokens[s.from:s.to], func(t token) bool { return declared[t.text] }) {
+				return
+			}
+		}
+	}
+	d.listings = found
+}
+
+func (c *code) atTopOf(d *declaration, at int) bool {
+	i := d.body + 1
+	for i < at {
+		i = c.after(i)
+	}
+	return i == at
+}
+
+// chain reads the calls that follow the module's name at from.
+func (c *code) chain(from, to int) listing {
+	l := listing{span: span{from, from + 1}}
+	for c.is(l.to, ".") && c.isName(l.to+1) {
+		name, end := l.to+1, c.afterName(l.to+1, to)
+		if !c.is(end, "(") {
+			break
+		}
+		if listMakers[c.text(name)] && end > name+1 {
+			last := end - 1
+			if c.is(last, ">>") {
+				last++ // half of it is the last system's
+			}
+			l.systems = append(l.systems, c.list(name+2, last)...)
+		}
+		l.to = c.after(end)
+	}
+	if !c.is(l.to, ";") {
+		l.systems = nil
+	}
+	return l
+}
+
+// spell writes a listed system, without the > that closes its list.
+func (c *code) spell(s span) string {
+	var texts []string
+	depth := 0
+	for _, t := range c.tokens[s.from:s.to] {
+		text := t.text
+		if text == "<" || text == ">" || text == ">>" {
+			depth += strings.Count(text, "<") - strings.Count(text, ">")
+		}
+		if text == ">>" && depth < 0 {
+			text = ">"
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, " ")
+}

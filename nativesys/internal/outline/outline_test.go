@@ -1,0 +1,198 @@
+package outline
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// preprocessed writes text as the preprocessor would, with each {{...}} as the contents of an outside header.
+func preprocessed(text string) string {
+	enter := "\n#include <lib>\n# 1 \"/usr/include/lib\" 1 3\n"
+	return "# 1 \"game.cpp\"\n" + strings.NewReplacer("{{", enter, "}}", "\n# 100 \"game.cpp\" 2\n").Replace(text)
+}
+
+func split(text string) *Split { return Read(preprocessed(text), func(Include) bool { return true }) }
+
+func prelude(text string) (p *Prelude, outsideText string, err error) {
+	p, err = split(text).Prelude(func(_ string, read func() (*Outside, string, error)) (outside *Outside, err error) {
+		outside, outsideText, err = read()
+		return outside, err
+	})
+	return p, outsideText, err
+}
+
+// versions outlines a text before and after an edit, which is written in it as «old→new».
+func versions(t testing.TB, text string) (old, now *Outline) {
+	t.Helper()
+	head, rest, _ := strings.Cut(text, "«")
+	edit, tail, _ := strings.Cut(rest, "»")
+	before, after, _ := strings.Cut(edit, "→")
+	p, _, err := prelude(head + before + tail)
+	if err == nil {
+		old, err = p.Outline(split(head + before + tail))
+	}
+	if err == nil {
+		now, err = p.Outline(split(head + after + tail))
+	}
+	if err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	return old, now
+}
+
+const list = " void add(Module& m) { m.update<move, other>().run_if<on<Mode::x>>(); }"
+
+func TestAnEditReachesWhatCanUseIt(t *testing.T) {
+	const other = " static void other() {}"
+	for want, texts := range map[string][]string{
+		"skip": {
+			"«→\n\n»struct A { int n = 1; }; int f() { return A{}.n; }",
+			"struct A { int n = «1→2»; }; inline int get_n(A a) { return a.n; } int f() { return 1; }",
+			"struct A { int n; «→int twice() { return 2 * n; }» }; int f() { return A{}.n; }",
+			"«→struct New {}; void declared(New);» int f() { return 1; }",
+			"template <class T> requires (sizeof(T) > 1) T t(T v = {}) { return «1→2»; } int f() { return 1; }",
+			"struct K { const char* name; float x = 0, y = 0; }; const K kinds[] = { {\"a\", «1→2»} }; int f() { return 1; }",
+			"struct A { int n = «1→2»; }; inline bool operator==(A, A) { return true; } int f() { return 1; }",
+			"struct A { int n = «1→2»; }; A make(A); A make(const A&, int); int f() { return 1; }",
+			"const char* const s = R\"x(\n#define } «1→2»)x\"; int f() { return 1; }",
+		},
+		"patch": {
+			"static void move() { «1→2»; }" + other + list,
+			"enum class Sfx { move }; struct Sound { Sfx id = Sfx::move; int move; }; static void move() { «1→2»; }" + other + list,
+			"static void move() { «1→2»; } struct Later { int move = 0; int n = other.move; };" + other + list,
+			"template <Mode M> bool on() { return «true→false»; } static void move() {}" + other + list,
+			"«static void move() {}→static int fresh() { return 1; } static void move() { fresh(); }»" + other + list,
+			"constexpr int n = «1→2»; namespace a::b { int f() { return n; } }",
+			"struct A { int twice() const; }; int A::twice() const { return «1→2»; }",
+			"auto f() -> decltype(1) { return «1→2»; } extern \"C\" { int g() { return f(); } }",
+			"{{ struct S { void step(int); void go() { step(1); } }; }} static int step(int) { return «1→2»; } int f() { return step(1); }",
+		},
+		"whole": {
+			"static void move(«→int») {}" + other + list,
+			"static void move() {}" + other + " void add(Module& m) { m.update<move«→, other»>(); }",
+			"constexpr int n = «1→2»; static void move() {} void add(Module& m) { m.update<move>(); m.type<T>().range(n); }",
+			"constexpr int n = «1→2»; static void move(Res<Array<n>>) {}" + other + list,
+			"static void move() { «1→2»; } void add(Module& m) { auto group = m.update<move>(); }",
+			"constexpr int n = «1→2»; struct A { int cells[n]; }; int f() { return sizeof(A); }",
+			"constexpr int seed = «1→2»; struct Rng {}; Rng rng(seed);",
+			"«int f() { return 1; }→»",
+			"«→#pragma pack(1)»\nstruct A {};",
+			"namespace a {} «→using namespace a;»",
+			"static int f() { return «1→2»; } bool p = 1 < 2, q = f() > 1;",
+			"[[gnu::constructor]] static void early() { «1→2»; }",
+			"struct A { static inline int n = «1→2»; };",
+			"struct R { R(int); }; const R registered{«1→2»};",
+			"struct C { int n = «1→2»; }; inline void give(Commands c) { c.spawn(C{}); }",
+			"{{ template <class T> void run(T t) { step(t); } }} struct A {}; inline void step(A) { «1→2»; } void f() { run(A{}); }",
+			"{{ struct S { void swap(S); template <class T> void go(T t) { using std::swap; swap(t, t); } }; }} struct A {};" +
+				"inline void swap(A, A) { «1→2»; } void f() { S{}.go(A{}); }",
+			"{{ namespace std {} }} namespace std { inline int hook() { return «1→2»; } }",
+			"template <class T> struct A { int f() { return «1→2»; } }; template struct A<int>;",
+			"int line(int n = __builtin_LINE());«→\n» struct A { int n = line(); }; A a;",
+		},
+	} {
+		for _, text := range texts {
+			plan, got := Compare(versions(t, text)), "skip"
+			_, err := plan.Patch()
+			if plan.Affected && err == nil {
+				got = "patch"
+			} else if plan.Affected {
+				got = "whole"
+			}
+			if got != want {
+				t.Errorf("%s: got %s (%v), want %s", text, got, err, want)
+			}
+		}
+	}
+}
+
+func TestPatchHoldsWhatTheEditNeedsAndNoMore(t *testing.T) {
+	plan := Compare(versions(t, `{{ namespace json { struct Value {}; template <class T> void get(T t) { from_json(Value{}, t); } }
+		inline int leaf() { return 1; } inline int unwanted_leaf() { return 2; } }}
+		struct Unwanted {};
+		struct Kind { int wanted() { return leaf(); } int unwanted() { return 2; } };
+		void from_json(const json::Value&, Kind&) { unwanted_body(); }
+		static void move() { Kind{}.wanted() + «1→2»; }
+		static void other() { Unwanted{}; }
+		void add(Module& m) { using namespace json; m.update<move, other>(); }`))
+	patch, err := plan.Patch()
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.Join(strings.Fields(patch.Text), " ")
+	for _, part := range []string{"int wanted()", "int leaf()", "Kind&) ;", "+ 2", "using namespace json;", "SystemOf< move >"} {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from %s", part, text)
+		}
+	}
+	if strings.Contains(strings.ToLower(text), "unwanted") || strings.Contains(text, "other") {
+		t.Errorf("too much is in %s", text)
+	}
+	if plan.Cause != "move in game.cpp" || !slices.Equal(patch.Reached, []string{"move"}) {
+		t.Errorf("the cause is %q, and it reached %q", plan.Cause, patch.Reached)
+	}
+}
+
+func TestFilesThatKnowOtherNamesCheckAnEditApart(t *testing.T) {
+	checks := func(text string) []uint64 {
+		return Compare(versions(t, text+"\n# 1 \"h\"\ninline int f() { return «1→g()»; }")).Checks
+	}
+	knows, knowsToo, lacks := checks("int g();"), checks("int other(); int g();"), checks("int other();")
+	if len(knows) != 1 || !slices.Equal(knows, knowsToo) || slices.Equal(knows, lacks) {
+		t.Errorf("got %v, %v and %v", knows, knowsToo, lacks)
+	}
+}
+
+func TestLinesFollowTheirDeclarations(t *testing.T) {
+	got := MovedLines(versions(t, "int a();\nint b() {«→\n\n»\nreturn 1;\n}\nint c();"))["game.cpp"]
+	if want := map[int]int{3: 5, 4: 6, 5: 7}; !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestHeadersAreReadAheadOnlyWhereThatChangesNothing(t *testing.T) {
+	for text, want := range map[string]int{
+		"{{ int abs(int); }} int f() { return 1; } {{ float abs(float); }}":                                           2,
+		"{{ int abs(int); }} int f() { return abs(1.5f); } {{ float abs(float); }}":                                   1,
+		"{{ namespace std { int a(int); } }} using namespace std; int n = a(1); {{ namespace std { int a(long); } }}": 1,
+		"{{ namespace std {} }} std::map<int> m; {{ namespace std { template <class> struct map; } }}":                1,
+		"int hook(int); {{ template <class T> int run(T t) { return hook(t); } }}":                                    0,
+		"extern \"C\" { {{ int c(); }} } {{ int d(); }}":                                                              0,
+		"{{ int c(); }}\n#pragma pack(1)\n{{ struct D {}; }}":                                                         1,
+	} {
+		if p, _, err := prelude(text); err != nil || p.hoisted != want {
+			t.Errorf("%s: got %+v and %v, want %d", text, p, err, want)
+		}
+	}
+}
+
+func TestOnlyMacrosThatHeadersUseMatterToThem(t *testing.T) {
+	inclusions := func(setting, speed string) Inclusions {
+		return split("#define VALUE " + setting + "\n#define SETTING VALUE\n#define SPEED " + speed + "{{ }}").Inclusions()
+	}
+	used := func(word string) bool { return word == "SETTING" }
+	if first := inclusions("1", "1"); !first.Same(inclusions("1", "2"), used) || first.Same(inclusions("2", "1"), used) {
+		t.Error("SPEED must not matter, and VALUE must")
+	}
+}
+
+// Files are read at each save, however broken they are.
+func FuzzAnyTextIsOutlinedOrRefused(f *testing.F) {
+	f.Add("template <class T> requires requires { T{}; } struct A : B<T> { A() : n{1} {} friend int operator()(A) = delete; };",
+		"static void move() try { } catch (...) {} enum class E : int { a = 1 << 2 }; using T = int; int (*p)(int), q[2];"+list)
+	f.Add("{{ inline int f(int = 1) { return 1_k; } using ::operator\"\" _k; }} namespace a = b; extern \"C\" int x;", "{{ }} auto [a, b] = c;")
+	f.Fuzz(func(_ *testing.T, before, after string) {
+		p, _, err := prelude(before)
+		if err != nil || len(split(after).headers) != len(split(before).headers) {
+			return
+		}
+		old, err := p.Outline(split(before))
+		now, nowErr := p.Outline(split(after))
+		if err == nil && nowErr == nil {
+			_, _ = Compare(old, now).Patch()
+			_, _ = MovedLines(old, now), now.Whole()
+		}
+	})
+}

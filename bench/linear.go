@@ -76,22 +76,34 @@ var linearWork = []struct {
 	}},
 }
 
+// timeInWorlds prepares some worlds of a size, and returns the time that the work takes in one.
+func timeInWorlds(worlds, size int, prepare func(family, int) func()) time.Duration {
+	var runs []func()
+	for range worlds {
+		w := family{Store: must(store.New(store.Limits{Memory: 256 << 20}))}
+		defer w.Close()
+		w.transform, _ = w.Component(builtin.TransformType.Name)
+		w.parent, _ = w.Component(builtin.ParentType.Name)
+		runs = append(runs, prepare(w, size))
+	}
+	runtime.GC()
+	return processorTime(func() {
+		for _, run := range runs {
+			run()
+		}
+	}) / time.Duration(worlds)
+}
+
+// linear compares one large world with ten small ones, so that neither size starts with more of itself in the cache.
 func (b *bench) linear() {
 	const usual = 5000
 	for _, work := range linearWork {
-		best := [2]time.Duration{time.Hour, time.Hour}
+		small, large := time.Hour, time.Hour
 		for range b.rounds {
-			for i, n := range []int{usual, 10 * usual} {
-				w := family{Store: must(store.New(store.Limits{}))}
-				w.transform, _ = w.Component(builtin.TransformType.Name)
-				w.parent, _ = w.Component(builtin.ParentType.Name)
-				run := work.prepare(w, n)
-				runtime.GC()
-				best[i] = min(best[i], processorTime(run))
-				w.Close()
-			}
+			small = min(small, timeInWorlds(10, usual, work.prepare))
+			large = min(large, timeInWorlds(1, 10*usual, work.prepare))
 		}
-		b.atMost(work.what+", 10x", float64(best[1])/float64(best[0]), 12, "times",
-			"%.3g and %.3g ms", milliseconds(best[0]), milliseconds(best[1]))
+		b.atMost(work.what+", 10x", float64(large)/float64(small), 12, "times",
+			"%.3g and %.3g ms", milliseconds(small), milliseconds(large))
 	}
 }

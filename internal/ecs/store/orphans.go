@@ -37,14 +37,15 @@ type family struct {
 }
 
 type childLink struct {
-	child, parent Entity
-	older         int32
+	child      Entity
+	parentSlot uint32
+	older      int32
 }
 
 // forgetChildren drops the index.
 func (s *Store) forgetChildren() {
 	for _, link := range s.links {
-		*s.newest.At(link.parent.Slot()) = 0
+		*s.newest.At(int(link.parentSlot)) = 0
 	}
 	s.indexed, s.scans = false, 0
 	s.links, s.died, s.relinked = s.links[:0], s.died[:0], s.relinked[:0]
@@ -61,7 +62,7 @@ func (s *Store) noteRelinked(entities ...Entity) {
 func (s *Store) link(child, parent Entity) {
 	if s.Alive(parent) {
 		newest := s.newest.At(parent.Slot())
-		s.links = append(s.links, childLink{child, parent, *newest})
+		s.links = append(s.links, childLink{child, uint32(parent.Slot()), *newest})
 		*newest = int32(len(s.links))
 	}
 }
@@ -69,7 +70,7 @@ func (s *Store) link(child, parent Entity) {
 func (s *Store) indexChildren() {
 	s.Mark() // so that whoever writes a Parent next says so again
 	s.forgetChildren()
-	s.indexed = true
+	s.indexed, s.links = true, slices.Grow(s.links, 2*s.withParent.Len())
 	for child, parent := range s.children() {
 		s.link(child, parent)
 	}

@@ -14,7 +14,7 @@ const tolerance = 1e-4
 // shear, which a transform cannot hold: scales then multiply axis by axis.
 func Compose(parent, local builtin.Transform) builtin.Transform {
 	outer, inner, scale := parent.Rotation, local.Rotation, parent.Scale
-	if !isUnit(outer) || !isUnit(inner) {
+	if !isUnit(&outer) || !isUnit(&inner) {
 		outer, inner = normalized(outer), normalized(inner)
 	}
 	if scale.X != scale.Y || scale.X != scale.Z {
@@ -28,14 +28,14 @@ func Compose(parent, local builtin.Transform) builtin.Transform {
 	}
 }
 
-func isUnit(q builtin.Quat) bool {
+func isUnit(q *builtin.Quat) bool {
 	excess := mul(q.X, q.X) + mul(q.Y, q.Y) + mul(q.Z, q.Z) + mul(q.W, q.W) - 1
 	return excess < tolerance && excess > -tolerance
 }
 
 // normalized returns a rotation with unit length. One of no length is none.
 func normalized(q builtin.Quat) builtin.Quat {
-	if isUnit(q) {
+	if isUnit(&q) {
 		return q
 	}
 	square := func(v float32) float64 { return float64(v) * float64(v) } // exact, so fusing changes nothing

@@ -87,18 +87,15 @@ func (h *Hierarchy) changed(t *store.Table, id store.ComponentID) bool {
 	return t.ChangedSince(t.Column(id), h.mark)
 }
 
-// placeRoots gives entities that have no parent their own transforms, a few at a time so that they stay in the cache.
+// placeRoots gives entities that have no parent their own transforms.
 func placeRoots(global, local []builtin.Transform) {
-	const few = 256
-	for len(local) > 0 {
-		n := copy(global, local[:min(few, len(local))])
-		for i := range global[:n] {
-			// A Go struct that leaves the rotation out has all zeros, which every reader takes for none.
-			if q := &global[i].Rotation; !isUnit(*q) && *q != (builtin.Quat{}) {
-				*q = normalized(*q)
-			}
+	global = global[:len(local)]
+	for i := range local {
+		global[i] = local[i]
+		// A Go struct that leaves the rotation out has all zeros, which every reader takes for none.
+		if q := &local[i].Rotation; !isUnit(q) && *q != (builtin.Quat{}) {
+			global[i].Rotation = normalized(*q)
 		}
-		global, local = global[n:], local[n:]
 	}
 }
 

@@ -26,6 +26,7 @@ func Write(out io.Writer, world store.Source) error {
 	const chunk = 256 << 10
 	s := world.View()
 	w := writer{world: s, sleeping: s.DormantValues(), dormant: map[string]bool{}}
+	w.columns = map[*store.SavedTable][]store.SavedColumn{}
 	text := fmt.Appendf(nil, "{\n  \"molt\": %d,\n  \"tick\": %d,\n  \"resources\": ", Version, s.Tick())
 	text = append(appendBlock(text, "{}", "  ", w.resources()), ",\n  \"entities\": ["...)
 	separator := "\n    "
@@ -121,7 +122,8 @@ func byName(values []value) []value {
 // writer collects, as it writes values, what the resume key must say about them.
 type writer struct {
 	world      *store.View
-	sleeping   []store.DormantValue // of the entities that are yet to be written
+	sleeping   []store.DormantValue                      // of the entities that are yet to be written
+	columns    map[*store.SavedTable][]store.SavedColumn // by name
 	values     []value
 	dead, kept []string
 	dormant    map[string]bool
@@ -144,14 +146,22 @@ func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {
 
 func (w *writer) appendEntity(dst []byte, e store.Entity) []byte {
 	t, row := w.world.Locate(e)
+	if w.columns[t] == nil {
+		w.columns[t] = slices.SortedFunc(slices.Values(t.Columns()), func(a, b store.SavedColumn) int {
+			return strings.Compare(a.Type.Name, b.Type.Name)
+		})
+	}
 	values := w.values[:0]
-	for _, c := range t.Columns() {
+	for _, c := range w.columns[t] {
 		values = append(values, value{name: c.Type.Name, typ: c.Type, bytes: c.Value(row), heap: c.Heap()})
 	}
 	for ; len(w.sleeping) > 0 && w.sleeping[0].Entity == e; w.sleeping = w.sleeping[1:] {
 		values = append(values, value{name: w.sleeping[0].Name, dormant: w.sleeping[0].JSON})
 	}
-	w.values = byName(values)
+	if len(values) > len(t.Columns()) {
+		values = byName(values)
+	}
+	w.values = values
 	dst = appendHead(dst, w.world, e)
 	separator, end := "\n      ", "}}"
 	for i := range w.values {

@@ -78,6 +78,9 @@ func (n *notes) set(e Entity, text string) {
 	}
 	switch at, bit := page.find(e); {
 	case page.present&bit == 0 && text != "":
+		if len(page.list) == cap(page.list) && len(page.list) >= 4 { // it is likely to fill up
+			page.list = append(make([]entityNote, 0, notesPerPage), page.list...)
+		}
 		page.present, page.list = page.present|bit, slices.Insert(page.list, at, entityNote{e, text})
 	case text != "":
 		page.list[at] = entityNote{e, text}

@@ -171,6 +171,23 @@ func (c *carrier) carryFields(l *link, dst, src []byte, older *node) *node {
 	return left
 }
 
+// onlyDrops reports whether all that a struct loses is whole fields, whose names are free.
+func (l *link) onlyDrops() bool {
+	return len(l.dropped) > 0 && len(l.moves) == 0 &&
+		!slices.ContainsFunc(l.fields, func(f fieldLink) bool { return f.link != nil && f.link.loses }) &&
+		!slices.ContainsFunc(l.dropped, func(old *Field) bool { return l.to.Field(old.Name) != nil })
+}
+
+// droppedFields is carryFields for that usual case, where there is no older overlay. It builds no tree.
+func (c *carrier) droppedFields(l *link, src []byte) string {
+	c.text = append(c.text[:0], '{')
+	for _, old := range l.dropped {
+		c.text = old.Type.AppendJSON(appendKey(c.text, old.Name), old.of(src), c.Heap, forSleep(old.Type, c.IDs))
+	}
+	c.text = append(c.text, '}')
+	return string(c.text)
+}
+
 // followRenames keeps the earlier values of a field, which wait under its name with tildes, with that field.
 func (l *link) followRenames(waiting *node) {
 	for i := 0; waiting != nil && i < len(waiting.keys); i++ {

@@ -24,14 +24,16 @@ var errDamaged = errors.New("dormant data is damaged: it is not JSON")
 
 // Migration moves values from one layout of a type to another, field by field. One goroutine uses it at a time.
 type Migration struct {
-	from, to *Type
-	root     *link // nil if the types have nothing in common
+	from, to  *Type
+	root      *link // nil if the types have nothing in common
+	onlyDrops bool
 	carrier
 }
 
 // NewMigration compares two valid types, whose names may differ. Its cost does not depend on the data.
 func NewMigration(from, to *Type) *Migration {
-	return &Migration{from: from, to: to, root: newLink(from, to, defaultsOf(from, to))}
+	root := newLink(from, to, defaultsOf(from, to))
+	return &Migration{from: from, to: to, root: root, onlyDrops: root != nil && root.onlyDrops()}
 }
 
 // Moves reports whether values need Run. If not, their bytes are right as they are.
@@ -54,6 +56,9 @@ func (m *Migration) Run(dst, src []byte, n int, h *Heap) error {
 func (m *Migration) Carry(dst, src []byte, h *Heap, ids IDs, dormant string) (string, error) {
 	c := &m.carrier
 	c.begin(h, ids)
+	if dormant == "" && m.onlyDrops {
+		return c.droppedFields(m.root, src), nil
+	}
 	older, err := c.open(m.from, src, dormant)
 	if err != nil {
 		return dormant, err

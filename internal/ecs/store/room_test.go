@@ -3,6 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -196,5 +198,25 @@ func TestBrokenInvariantIsFound(t *testing.T) {
 			}()
 			s.checkTables()
 		}()
+	}
+}
+
+func TestGarbageIsCollectedAsThoughTheHistoryWereNotThere(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	collections := func(history int) uint32 {
+		var before, after runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&before)
+		garbage := make([]byte, 2*leastGarbage)
+		var c collector
+		for c.check(history, 64); c.running.Load(); {
+			runtime.Gosched()
+		}
+		runtime.KeepAlive(garbage)
+		runtime.ReadMemStats(&after)
+		return after.NumGC - before.NumGC
+	}
+	if without, with := collections(0), collections(1<<30); without != 0 || with != 1 {
+		t.Errorf("%d collections with no history, and %d with a large one", without, with)
 	}
 }

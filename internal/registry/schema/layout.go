@@ -94,6 +94,9 @@ func (ls *Layouts) structNode(t *Type, withDefault bool) (n *node) {
 	return n
 }
 
+// anySyntax is for a type from a layout, which does not say what language it was in.
+var anySyntax = &Syntax{Was: "give the new type the hint that it was %q"}
+
 var errLayout = errors.New("not the layout of a type")
 
 // Read returns a valid type that has a layout, which may come from anywhere.
@@ -176,7 +179,7 @@ func (ls *Layouts) readStruct(n *node) *Type {
 		fields, hints = append(fields, f), hints+len(f.Was)
 	}
 	t := StructOf(n.get("struct").unquoted(), fields...)
-	t.Was = n.get("was").unquotedList()
+	t.Was, t.Syntax = n.get("was").unquotedList(), anySyntax
 	ls.Room -= t.Size
 	if ls.Room < 0 || hints+len(t.Was) > mostHints || t.Validate() != nil {
 		return nil

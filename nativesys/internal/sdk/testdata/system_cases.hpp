@@ -165,6 +165,23 @@ CASE(CommandsAreRecordedInOrder) {
     CHECK(molt::detail::registration<A>.id != molt::detail::registration<Wide>.id);
 }
 
+static void spawn_through_runs(Commands commands) {
+    for (const Entity want : {entity(5, 3), entity(20, 2), entity(21, 2), entity(9, 4), entity(2, 7), entity(1, 7),
+                              entity(30, 1), entity(31, 1)})
+        CHECK(commands.spawn() == want);
+}
+
+CASE(FreeIdsThatAreKeptAsRunsAreHandedOutInOrder) {
+    fake::world.free_ids = fake::offset(place<Entity>({entity(5, 3)}));
+    fake::world.free_runs = fake::offset(
+        place<molt_id_run>({{entity(1, 7).bits(), 0, 1}, {entity(9, 4).bits(), 2, 1}, {entity(21, 2).bits(), 3, -1}}));
+    fake::world.free_count = fake::world.spawn_room = 1, fake::world.slots = 30;
+    fake::world.run_count = 3, fake::world.run_ids = 5, fake::world.entity_room = 8;
+    run<spawn_through_runs>();
+    CHECK(fake::commands.spawned == 8);
+    fake::world.run_count = fake::world.run_ids = fake::world.entity_room = 0;
+}
+
 static void spawn_forever(Commands commands) {
     while (commands.spawn(A{})) continue;
 }

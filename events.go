@@ -118,14 +118,17 @@ type Fault struct {
 	File    string // "" if it is not known
 	Line    int
 	Stack   []string // "function at file:line", innermost first
+	Entity  string   // the scene id of the one that the system was on, or "" if it is not known
 }
 
 func (f *Fault) Error() string {
-	return (&event.Fault{System: f.System, Kind: f.Kind, Message: f.Message, Tick: f.Tick, File: f.File, Line: f.Line}).Error()
+	return (&event.Fault{
+		System: f.System, Entity: f.Entity, Kind: f.Kind, Message: f.Message, Tick: f.Tick, File: f.File, Line: f.Line,
+	}).Error()
 }
 
 func publicFault(f *event.Fault) *Fault {
-	return &Fault{f.Module, f.System, f.Kind, f.Message, f.Tick, f.File, f.Line, f.Stack}
+	return &Fault{f.Module, f.System, f.Kind, f.Message, f.Tick, f.File, f.Line, f.Stack, f.Entity}
 }
 
 // Log is a line that gameplay code printed, or a notice from the engine.

@@ -45,7 +45,8 @@ func (b *built) Start(ctx context.Context, world *store.Store, p *project.Projec
 	c := &code{source: s, world: world, libraries: libraries}
 	err := c.load(ctx, logLimit)
 	// A spare that was killed as it waited has run none of the code, which deserves a runner of its own.
-	if errors.Is(err, runner.ErrEnded) && c.runner.Report().Doing == 0 && c.runner.Report().Kind == abi.FaultNone {
+	spareDied := errors.Is(err, runner.ErrEnded) && c.runner.Report().Doing == 0 && c.runner.Report().Kind == abi.FaultNone
+	if spareDied || load.LacksNewerLibrary(err) && s.adoptCompilersLibraries(ctx) {
 		c.close()
 		c = &code{source: s, world: world, libraries: libraries}
 		err = c.load(ctx, logLimit)
@@ -53,7 +54,11 @@ func (b *built) Start(ctx context.Context, world *store.Store, p *project.Projec
 	if c.runner != nil {
 		c.readLog()
 	}
-	if failure, ok := errors.AsType[*load.Error](err); ok && failure.Library >= 0 && failure.Library < len(libraries) {
+	failure, refused := errors.AsType[*load.Error](err)
+	if load.LacksNewerLibrary(err) {
+		failure.Reason += s.adviseOnOldLibrary(ctx)
+	}
+	if refused && failure.Library >= 0 && failure.Library < len(libraries) {
 		name := libraries[failure.Library].Module
 		err = &event.Rejected{Module: name, Reason: fmt.Sprintf("module %s cannot be loaded: %v", name, failure)}
 	} else if errors.Is(err, runner.ErrEnded) {

@@ -32,6 +32,9 @@ func (c *code) explain(report *runner.Report) *event.Fault {
 	switch step := c.stepOf(report.Doing); {
 	case step != nil:
 		fault.System, module = step.Name, step.ModuleIndex
+		if id, alive := c.world.AppendID(nil, report.Entity); alive {
+			fault.Entity = string(id)
+		}
 	case report.Doing&^which == abi.Loading:
 		fault.System, module = "(static constructors)", int(report.Doing&which)
 	case report.Doing&^which == abi.MakingScratch:

@@ -6,6 +6,7 @@
 package nativesys
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -39,7 +40,8 @@ type Source struct {
 	options language.Options
 	life    context.Context
 	end     context.CancelFunc
-	runtime atomic.Pointer[string] // its path, once there is one
+	runtime atomic.Pointer[string]   // its path, once there is one
+	preload atomic.Pointer[[]string] // what runners load before all else, once that has been needed
 	early   sync.Once
 	work    sync.WaitGroup // code that is still stopping, and the first build of the runtime
 
@@ -104,7 +106,8 @@ func (s *Source) compileRuntime(ctx context.Context) (string, error) {
 }
 
 func (s *Source) startChild() (*runner.Child, error) {
-	return runner.StartChild(s.options.Runner, func(line string) { s.options.Emit(&event.Log{Text: line}) })
+	preload := cmp.Or(s.preload.Load(), new([]string))
+	return runner.StartChild(s.options.Runner, *preload, func(line string) { s.options.Emit(&event.Log{Text: line}) })
 }
 
 // takeSpare returns the runner that warm began to start, or nil.

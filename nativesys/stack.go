@@ -3,6 +3,7 @@ package nativesys
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,9 +30,39 @@ func (f frame) byUser() bool {
 
 func (f frame) String() string {
 	if f.File == "" {
-		return f.Function + " in " + f.library
+		return abridge(f.Function) + " in " + f.library
 	}
-	return fmt.Sprintf("%s at %s:%d", f.Function, f.File, f.Line)
+	return fmt.Sprintf("%s at %s:%d", abridge(f.Function), f.File, f.Line)
+}
+
+// operatorName matches the operators that are spelled with angle brackets.
+var operatorName = regexp.MustCompile(`^operator(<=>|<<=?|>>=?|->\*?|[<>]=?)`)
+
+// abridge leaves out each list of template arguments that is too long to read.
+func abridge(function string) string {
+	const longest = 32
+	var short strings.Builder
+	depth, start := 0, 0 // start is where the text that has not been written begins
+	for i := 0; i < len(function); i++ {
+		switch c := function[i]; {
+		case c == 'o':
+			i += max(len(operatorName.FindString(function[i:]))-1, 0)
+		case c == '<' && depth == 0:
+			short.WriteString(function[start:i])
+			depth, start = 1, i
+		case c == '<':
+			depth++
+		case c == '>' && depth == 1 && i-start > longest:
+			short.WriteString("<…>")
+			depth, start = 0, i+1
+		case c == '>' && depth > 0:
+			depth--
+		}
+	}
+	if depth > 0 && len(function)-start > longest {
+		return short.String() + "<…>"
+	}
+	return short.String() + function[start:]
 }
 
 // resolver names addresses from the very files that were loaded, whatever has been built since.
@@ -86,10 +117,18 @@ func (r *resolver) frames(addresses []uint64) []frame {
 	return frames
 }
 
-// describeStack writes frames as lines, and folds a recursion into one.
+// describeStack writes frames as lines. It folds a recursion into one, and so too the middle of a long way through
+// libraries to or from the user's code.
 func describeStack(frames []frame) []string {
+	const shown = 2 // at each end of such a way
 	var lines []string
 	for i := 0; i < len(frames); {
+		inLibraries := slices.IndexFunc(frames[i:], frame.byUser)
+		if inLibraries > 2*shown+1 {
+			lines = slices.Concat(lines, describeStack(frames[i:i+shown]),
+				[]string{fmt.Sprintf("(%d more calls in libraries)", inLibraries-2*shown)})
+			i += inLibraries - shown
+		}
 		repeats := 1
 		for i+repeats < len(frames) && frames[i+repeats] == frames[i] {
 			repeats++

@@ -75,6 +75,7 @@ const (
 type Fault struct {
 	Module  string   `json:"module"`
 	System  string   `json:"system"`
+	Entity  string   `json:"entity,omitempty"` // the id of the one that the system was on, if that is known
 	Kind    string   `json:"kind"`
 	Message string   `json:"message"`
 	Tick    uint64   `json:"tick"`
@@ -86,6 +87,9 @@ type Fault struct {
 
 func (f *Fault) Error() string {
 	text := fmt.Sprintf("%s in %s at tick %d: %s", f.Kind, f.System, f.Tick, f.Message)
+	if f.Entity != "" {
+		text += ", on entity " + f.Entity
+	}
 	if f.File != "" {
 		text = fmt.Sprintf("%s:%d: %s", f.File, f.Line, text)
 	}

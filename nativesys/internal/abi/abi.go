@@ -121,6 +121,7 @@ type Fault struct {
 	Kind, Doing           uint32
 	Code, Detail          int32
 	Address, StackPointer uint64
+	Entity                uint64
 	FrameCount            uint64
 	Frames                [48]uint64
 	Message               [1024]byte
@@ -178,7 +179,7 @@ type Mailbox struct {
 	Extras  [1 << 18]Extra
 	Samples [1 << 14]Sample
 	Text    [32 << 20]byte
-	_       [24]byte
+	_       [16]byte
 }
 
 // MailboxSize is where the log's ring starts.
@@ -192,11 +193,11 @@ var (
 	_ [32]byte        = [unsafe.Sizeof(Arg{})]byte{}
 	_ [40]byte        = [unsafe.Sizeof(Plan{})]byte{}
 	_ [104]byte       = [unsafe.Sizeof(Setup{})]byte{}
-	_ [1448]byte      = [unsafe.Sizeof(Fault{})]byte{}
+	_ [1456]byte      = [unsafe.Sizeof(Fault{})]byte{}
 	_ [24]byte        = [unsafe.Sizeof(Timing{})]byte{}
 	_ [32]byte        = [unsafe.Sizeof(Extra{})]byte{}
 	_ [256]byte       = [unsafe.Sizeof(Sample{})]byte{}
 	_ [128]byte       = [unsafe.Offsetof(Mailbox{}.Lanes)]byte{}
-	_ *[333352]byte   = (*[unsafe.Offsetof(Mailbox{}.Timings)]byte)(nil)
+	_ *[333360]byte   = (*[unsafe.Offsetof(Mailbox{}.Timings)]byte)(nil)
 	_ *[48043584]byte = (*[MailboxSize]byte)(nil)
 )

@@ -2,7 +2,9 @@
 package load
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
 	"unsafe"
 
@@ -17,6 +19,14 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Reason }
+
+var missingVersion = regexp.MustCompile(`version .(GLIBCXX|CXXABI|GCC)_[0-9.]+. not found`)
+
+// LacksNewerLibrary reports whether err is an Error that a newer libstdc++ would mend.
+func LacksNewerLibrary(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && missingVersion.MatchString(failure.Reason)
+}
 
 // Code is loaded libraries and their context in the runtime.
 type Code struct {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -53,9 +54,9 @@ var starter = sync.OnceValue(func() chan<- func() {
 	return jobs
 })
 
-// StartChild starts a runner from a program, or from this one if that is "". print gets the lines that reach its file
-// descriptors 1 and 2 without passing through stdio.
-func StartChild(program string, print func(string)) (*Child, error) {
+// StartChild starts a runner from a program, or from this one if that is "". It loads the libraries in preload
+// ahead of its own. print gets the lines that reach its file descriptors 1 and 2 without passing through stdio.
+func StartChild(program string, preload []string, print func(string)) (*Child, error) {
 	sockets, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a runner: %w", err)
@@ -73,6 +74,9 @@ func StartChild(program string, print func(string)) (*Child, error) {
 	c.command = exec.Command(cmp.Or(program, "/proc/self/exe"))
 	c.command.Args[0] = "molt-runner"
 	c.command.Env = append(os.Environ(), variable+"=1")
+	if len(preload) > 0 {
+		c.command.Env = append(c.command.Env, "LD_PRELOAD="+os.Getenv("LD_PRELOAD")+":"+strings.Join(preload, ":"))
+	}
 	c.command.Stdout, c.command.Stderr, c.command.ExtraFiles = outputEnd, outputEnd, []*os.File{socket, alarmEnd}
 	// A group of its own keeps the terminal's Ctrl-C from it, and lets what it starts be ended with it.
 	c.command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}

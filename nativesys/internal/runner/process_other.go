@@ -20,7 +20,7 @@ type Child struct {
 }
 
 // StartChild fails.
-func StartChild(string, func(string)) (*Child, error) {
+func StartChild(string, []string, func(string)) (*Child, error) {
 	return nil, errors.New("running C++ is not supported yet on " + runtime.GOOS)
 }
 

@@ -98,6 +98,9 @@ func (p *Printer) faultText(f *event.Fault) string {
 			text += fmt.Sprintf("\n  %5d | %s", f.Line, layout.Bold.Paint(layout.Clip(Safe(source), 200), p.err.colour))
 		}
 	}
+	if f.Entity != "" {
+		text += "\n  on entity " + Safe(f.Entity)
+	}
 	here, _ := os.Getwd()
 	for i, frame := range f.Stack {
 		frame = strings.Replace(frame, " at "+here+string(filepath.Separator), " at ", 1)

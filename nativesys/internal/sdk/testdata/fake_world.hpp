@@ -106,7 +106,7 @@ struct Spans {
 };
 
 template <auto System> uint32_t run(const Spans& spans = {}, const std::vector<void*>& args = {}, uint64_t seed = 0) {
-    const molt_call call{base, spans.words.data(), spans.count, args.data(), seed, 7, 0};
+    molt_call call{base, spans.words.data(), spans.count, args.data(), seed, 7, 0, {}};
     return molt::detail::SystemOf<System>::system.run(&call);
 }
 

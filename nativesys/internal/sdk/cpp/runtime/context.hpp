@@ -42,6 +42,7 @@ struct Thread {
     u16 number = 0;
     const void* stack_top = nullptr; // frames above this are not gameplay's
     pthread_t handle{};
+    molt_call call{}; // of the system that it is running, or ran last
 
     Zones zones;
 

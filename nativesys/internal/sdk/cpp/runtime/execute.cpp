@@ -52,9 +52,10 @@ inline void invoke(Thread& thread, u32 number, const u64* spans, u64 span_count,
     Context& context = *thread.context;
     const Step& step = context.steps[number];
     Prepared& prepared = context.prepared[number];
-    const molt_call call{context.host.base, spans, span_count, args, context.tick_seed ^ step.name_hash, step.system, 0};
+    thread.call = {context.host.base, spans, span_count, args, context.tick_seed ^ step.name_hash, step.system, 0, {}};
     begin(thread, number + 1);
-    const u32 answer = prepared.run(&call);
+    const u32 answer = prepared.run(&thread.call);
+    thread.call.span_count = 0;
     if (step.kind == StepKind::condition) prepared.answer = answer != 0;
     if (!thread.zones.entered.empty()) report_zones(thread, number);
 }

@@ -77,6 +77,23 @@ Context* culprit(const void* interrupted) {
     wait_for_the_end();
 }
 
+// The entity that a thread's system says it is on, or else the only one that it has to visit.
+u64 entity_of(const Thread& thread) {
+    const molt_call& call = thread.call;
+    if (call.span_count == 0) return 0;
+    const u64 width = sizeof(molt_span) / sizeof(u64) + thread.context->steps[thread.lane->doing - 1].columns;
+    u64 rows = 0, last = 0;
+    for (u64 i = 0; i < call.span_count; ++i) {
+        const auto& span = *reinterpret_cast<const molt_span*>(call.spans + i * width);
+        const u64* entities = thread.context->at<const u64>(span.entities) + span.first;
+        const u64 row = (call.progress.begun - reinterpret_cast<u64>(entities)) / sizeof(u64);
+        if (row < span.count && call.progress.begun != call.progress.ended) return entities[row];
+        if (span.count != 0) last = entities[0];
+        rows += span.count;
+    }
+    return rows == 1 ? last : 0;
+}
+
 // Only the first thread to fault reports.
 Fault& open_report(Context& context, FaultKind kind, int code) {
     Fault& fault = context.mail->fault;
@@ -99,6 +116,7 @@ void say(Fault& fault, const char* text) {
     // Tracing a smashed stack can fault too. The frames that it has found by then are kept, and zeros follow them.
     fault.frame_count = max_frames;
     fault.frame_count = trace_stack(fault.frames, max_frames, interrupted);
+    if (current != nullptr) fault.entity = entity_of(*current);
     raise_alarm(context);
 }
 

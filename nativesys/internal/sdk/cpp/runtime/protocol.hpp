@@ -72,6 +72,7 @@ struct Fault {
     u32 doing;
     int code, detail; // the signal and its si_code, the exit status, or the limit
     u64 address, stack_pointer;
+    u64 entity; // that a per-entity system was on, or 0 if that is not known
     u64 frame_count, frames[max_frames]; // each lies within the instruction that was running
     char message[1024];
 };
@@ -136,7 +137,7 @@ struct Mailbox {
 };
 
 static_assert(sizeof(Step) == 72 && sizeof(Arg) == 32 && sizeof(Plan) == 40 && sizeof(Setup) == 104);
-static_assert(sizeof(Fault) == 1448 && sizeof(Timing) == 24 && sizeof(Extra) == 32 && sizeof(Sample) == 256);
-static_assert(offsetof(Mailbox, lanes) == 128 && offsetof(Mailbox, timings) == 333352 && sizeof(Mailbox) == 48043584);
+static_assert(sizeof(Fault) == 1456 && sizeof(Timing) == 24 && sizeof(Extra) == 32 && sizeof(Sample) == 256);
+static_assert(offsetof(Mailbox, lanes) == 128 && offsetof(Mailbox, timings) == 333360 && sizeof(Mailbox) == 48043584);
 
 } // namespace runtime

@@ -119,6 +119,12 @@ typedef struct molt_host {
     void* engine;                                         // for allocate, which may be given a copy of this struct
 } molt_host;
 
+// How far a per-entity system has come. Each is the address of a row's entity, or 0. They differ only while the system
+// runs on the entity at `begun`, but may be equal then too.
+typedef struct molt_progress {
+    uint64_t begun, ended;
+} molt_progress;
+
 // One run of a system, or one thread's share of a run.
 typedef struct molt_call {
     char* base;            // also a const molt_world*
@@ -130,6 +136,7 @@ typedef struct molt_call {
     uint64_t seed; // mixes the world's seed, the tick and the system's name
     uint32_t system;
     uint32_t unused;
+    molt_progress progress; // the system writes it
 } molt_call;
 
 // Returns a predicate's answer, and otherwise 0. Exceptions pass through.
@@ -162,7 +169,7 @@ MOLT_ABI_ASSERT(sizeof(molt_id_run) == 16);
 MOLT_ABI_ASSERT(sizeof(molt_span) == 16 && sizeof(molt_query) == 24 && sizeof(molt_batch) == 16);
 MOLT_ABI_ASSERT(sizeof(molt_command) == 16 && __builtin_offsetof(molt_command, subject) == 8);
 MOLT_ABI_ASSERT(sizeof(molt_commands) == 16 && sizeof(molt_part) == 8);
-MOLT_ABI_ASSERT(sizeof(molt_host) == 88 && sizeof(molt_call) == 48 && sizeof(molt_library) == 64);
+MOLT_ABI_ASSERT(sizeof(molt_host) == 88 && sizeof(molt_call) == 64 && sizeof(molt_library) == 64);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "arguments.hpp"
+#include "progress.hpp"
 
 namespace molt::detail {
 
@@ -64,6 +65,10 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
     // is kept from systems that are likely to use a large library, and would gain little.
     static constexpr bool flatten = (only_computes<P> && ...);
 
+    // The loop of such a system would not be vectorised in any case.
+    static constexpr bool scalar =
+        !flatten || ((ArgumentOf<P>::param.role == Role::query || ArgumentOf<P>::param.role == Role::commands) || ...);
+
     // __restrict holds only for parameters, and only over code that is inlined before this function is.
     template <class Q> using Column = typename Restricted<typename ArgumentOf<Q>::Source, disjoint>::Type;
 #pragma GCC diagnostic push
@@ -73,16 +78,22 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
 #pragma GCC diagnostic ignored "-Wfree-nonheap-object"
 #pragma GCC diagnostic ignored "-Wrestrict"
 #endif
-    [[gnu::flatten]] static void rows(size_t row, size_t end, Column<P>... sources)
+    [[gnu::flatten]] static void rows(size_t row, size_t end, Progress<scalar> progress, Column<P>... sources)
         requires flatten
     {
-        for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
+        for (; row < end; progress.end(row++)) {
+            row = progress.begin(row);
+            static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
+        }
     }
 #pragma GCC diagnostic pop
-    static void rows(size_t row, size_t end, Column<P>... sources)
+    static void rows(size_t row, size_t end, Progress<scalar> progress, Column<P>... sources)
         requires(!flatten)
     {
-        for (; row < end; row++) static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
+        for (; row < end; progress.end(row++)) {
+            row = progress.begin(row);
+            static_cast<void>(F(static_cast<P>(sources[row * step<P>])...));
+        }
     }
 
     static uint32_t run(const molt_call* call) {
@@ -91,9 +102,11 @@ template <auto F, class Result, size_t... I, class... P> struct Runner<F, Result
             for (uint64_t left = call->span_count; left != 0; left--, next += 2 + Shape::columns) {
                 const molt_span span = *reinterpret_cast<const molt_span*>(next);
                 const Context context{*call, reinterpret_cast<const Entity*>(call->base + span.entities), next + 2};
-                rows(span.first, size_t{span.first} + span.count,
+                const Progress<scalar> progress{const_cast<molt_progress*>(&call->progress), context.entities};
+                rows(span.first, size_t{span.first} + span.count, progress,
                      ArgumentOf<P>::open(
                          context, ArgumentOf<P>::param.role <= Role::optional ? Shape::columns_before(I) : I)...);
+                progress.finish();
             }
         } else {
             [[maybe_unused]] const Context context{*call, nullptr, nullptr};

@@ -61,6 +61,21 @@ func (w *Workbench) noteChanges(made []command.Made) error {
 	return w.noteSpans(w.changes.take(1), made)
 }
 
+// arrange gives the world the order of the level, so that the game plays here as it will from the file.
+func (w *Workbench) arrange(made []command.Made) error {
+	if err := w.noteChanges(made); err != nil {
+		return err
+	}
+	world := w.engine.View().World
+	defer world.Release()
+	c, needed := w.level.Arrangement(world)
+	if !needed {
+		return nil
+	}
+	_, err := w.engine.Perform(c)
+	return err
+}
+
 func (w *Workbench) dropChanges() {
 	for _, s := range w.changes.take(1) {
 		s.release()

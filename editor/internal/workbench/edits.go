@@ -34,6 +34,9 @@ func (w *Workbench) Edit(label string, steps ...command.Command) {
 
 func (w *Workbench) edit(label string, steps ...command.Command) error {
 	made, err := w.current().Do(label, 0, steps...)
+	if err == nil && w.play == nil {
+		err = w.arrange(made)
+	}
 	if len(made) == 0 {
 		return err
 	}
@@ -50,7 +53,7 @@ func (w *Workbench) edit(label string, steps ...command.Command) error {
 		}
 	}
 	w.update(func(state *State) { state.Created, state.Creations = ids, state.Creations+1 })
-	return w.noteChanges(made)
+	return err
 }
 
 // Set changes values. Calls with one gesture make one step, and each must set all the fields that the one before did.

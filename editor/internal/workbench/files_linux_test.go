@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,6 +119,32 @@ func TestASceneThatNeedsNewCodeIsLoadedWhenThatArrives(t *testing.T) {
 	f.until("the mistake is reported", func() bool { return f.said("when its mistake is mended") })
 	f.p.Edit("game.lua", "coins = 0", `coins = ""`)
 	f.until("it is loaded", func() bool { return f.get("chest", "Gold.coins") == `"many"` })
+}
+
+func TestTheWorldKeepsTheOrderOfTheLevel(t *testing.T) {
+	f := openVault(t)
+	expect := func(want ...string) {
+		t.Helper()
+		f.settle()
+		var got []string
+		for _, e := range f.view.World.Tables()[0].Entities() {
+			got = append(got, f.view.World.ID(e))
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("the order is %q, want %q", got, want)
+		}
+	}
+	f.Edit("duplicate", history.Duplicate("chest"))
+	f.settle()
+	copied := f.state.Created[0]
+	expect("chest", copied, "bag")
+	f.Edit("delete", command.Command{Verb: command.Delete, IDs: []string{"chest"}})
+	expect(copied, "bag")
+	f.Undo()
+	f.Undo()
+	expect("chest", "bag")
+	f.Redo()
+	expect("chest", copied, "bag")
 }
 
 func TestANewSceneHoldsOnlyWhatWasPutInIt(t *testing.T) {

@@ -141,6 +141,7 @@ func (w *Workbench) start() error {
 		return engine.ErrNoCode
 	}
 	return w.withoutTools(func() error {
+		w.report(w.arrange(nil))
 		bookmark, err := w.engine.Bookmark()
 		if err != nil {
 			return err

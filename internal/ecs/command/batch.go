@@ -22,12 +22,12 @@ const (
 	Prefab    Verb = "prefab"    // Name (a file, for messages), JSON (its text), Seed
 	Duplicate Verb = "duplicate" // IDs, Seed: with their descendants
 	Delete    Verb = "delete"    // IDs: with their descendants
+	Arrange   Verb = "arrange"   // IDs, Rows (of each, in its table)
 
 	// Only reversals use these.
 	revive  Verb = "revive"  // JSON (entities), Rows (of each, in its table)
 	restore Verb = "restore" // ID, Name (a type), JSON (with any dormant data)
 	relink  Verb = "relink"  // as Set, for an Entity field that still exists and is null
-	arrange Verb = "arrange" // ID, Index (its row)
 )
 
 // Outcome is what a batch did.
@@ -86,7 +86,7 @@ func (b *batch) step(c Command) error {
 		return b.revive(c)
 	case relink:
 		return b.relink(c)
-	case arrange:
+	case Arrange:
 		return b.arrange(c)
 	default:
 		return fmt.Errorf("%q cannot be a step of a batch", c.Verb)

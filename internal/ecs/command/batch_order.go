@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -39,13 +40,21 @@ func (b *batch) moveToRows(rows map[store.Entity]int) {
 }
 
 func (b *batch) arrange(c Command) error {
-	e, err := Entity(b.world, c.ID)
-	if err != nil {
-		return err
+	if len(c.Rows) != len(c.IDs) {
+		return errors.New("arrange takes one row for each entity")
 	}
-	if _, row := b.world.Locate(e); row != c.Index {
-		b.moveToRows(map[store.Entity]int{e: c.Index})
-		b.undoWith(Command{Verb: arrange, ID: c.ID, Index: row})
+	rows, undo := map[store.Entity]int{}, Command{Verb: Arrange, IDs: c.IDs}
+	for i, id := range c.IDs {
+		e, err := Entity(b.world, id)
+		if err != nil {
+			return err
+		}
+		_, row := b.world.Locate(e)
+		rows[e], undo.Rows = c.Rows[i], append(undo.Rows, row)
+	}
+	if !slices.Equal(undo.Rows, c.Rows) {
+		b.moveToRows(rows)
+		b.undoWith(undo)
 	}
 	return nil
 }

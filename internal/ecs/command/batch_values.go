@@ -140,7 +140,7 @@ func (b *batch) changeComponents(c Command) error {
 		b.need(c.Name, schema.StructOf(c.Name)) // whatever its fields are by then
 	}
 	b.keepOrder(table, order)
-	b.undoWith(undo, Command{Verb: arrange, ID: c.ID, Index: row})
+	b.undoWith(undo, Command{Verb: Arrange, IDs: []string{c.ID}, Rows: []int{row}})
 	return nil
 }
 

@@ -152,6 +152,16 @@ func (a *author) code(c command.Command) string {
 	return id
 }
 
+// arrange gives the world the level's order.
+func (a *author) arrange() {
+	snap := a.snapshot()
+	defer snap.Release()
+	if c, needed := a.level.Arrangement(snap); needed {
+		_, err := a.perform([]command.Command{c})
+		must(a, err)
+	}
+}
+
 func (a *author) undoAll() {
 	a.Helper()
 	for len(a.undo) > 0 {

@@ -40,6 +40,7 @@ type Document struct {
 	prefix, suffix string // around the outermost braces
 	root           string
 	broken         error // why it cannot be made
+	statesRows     bool  // whether its resume key gives the order of iteration
 	resources      holder
 	defaults       map[*schema.Type]string
 	entries
@@ -91,6 +92,7 @@ func (d *Document) index() error {
 	d.prefix, d.root, d.suffix = text[:len(text)-len(unmarked)+start], unmarked[start:end], unmarked[end:]
 	root := split(d.root)
 	d.resources = holder{text: root.value("resources"), ofResources: true}
+	d.statesRows = itemsOf(root.value("resume"), "{}").find("rows") >= 0
 	return d.entries.index(root)
 }
 

@@ -79,7 +79,8 @@ func anyStep(t *rapid.T, a *author, seed string) command.Command {
 	}).Draw(t, "step")
 }
 
-// contents is all that is in a world. An entity goes by its id if the edited world has that as its own, or else by name.
+// contents is all that is in a world, in the order of iteration. An entity goes by its id if the edited world has that
+// as its own, or else by name.
 func contents(world, edited *store.Store) string {
 	leader, _ := command.Value(world, "", "Rules")
 	points, _ := command.Value(world, "", "Score")
@@ -97,7 +98,6 @@ func contents(world, edited *store.Store) string {
 	for i := range lines {
 		lines[i] = strings.NewReplacer(renames...).Replace(lines[i])
 	}
-	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
 
@@ -144,6 +144,7 @@ func TestThePatchedLevelLoadsAsTheEditedWorld(t *testing.T) {
 			},
 			"reload": func(*rapid.T) { a.reload(unit(10, unitFields...)) },
 			"": func(t *rapid.T) {
+				a.arrange()
 				p := a.patched()
 				again := open(t, string(p.Text))
 				if diff := cmp.Diff(contents(a.world, a.world), contents(again.world, a.world)); diff != "" || p.Misfits != nil {

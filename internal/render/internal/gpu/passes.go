@@ -157,7 +157,7 @@ func linear(srgb float32) float32 {
 
 func (d *Device) drawSprites(p *Picture, solid bool) {
 	for _, run := range p.Lists.Runs {
-		id := d.use(shader{source: &spriteSource, variant: len(run.Textures), solid: solid}, p)
+		id := d.use(shader{source: &spriteSource, variant: len(run.Textures), solid: solid, regions: run.HasRegions()}, p)
 		var images [prepare.Slots][3]float32
 		for slot, i := range run.Textures {
 			texture, loaded := d.textures[p.Lists.Textures[i]]

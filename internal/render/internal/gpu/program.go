@@ -34,6 +34,7 @@ type shader struct {
 	source  *string
 	variant int
 	solid   bool // whether it leaves out the pixels that can be seen through
+	regions bool // whether it keeps each sprite to its part of a texture
 }
 
 type program uint32
@@ -48,6 +49,9 @@ func (p program) setVector(name string, v [3]float32) {
 
 func (s shader) link() (program, error) {
 	var head strings.Builder
+	if s.regions {
+		head.WriteString("#define REGIONS\n")
+	}
 	if s.solid {
 		head.WriteString("#define SOLID\n")
 	}

@@ -35,6 +35,18 @@ type Run struct {
 	Textures []int32    // at most Slots indexes into Lists.Textures
 }
 
+// HasRegions reports whether any of the sprites shows only a part of its texture.
+func (r *Run) HasRegions() bool {
+	for _, piece := range r.Pieces {
+		for i := range piece {
+			if piece[i].Region.Z != 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Each of the layers near 0 has a pile of its own, so that a flat scene needs no sorting. The layers beyond them share
 // the first pile and the last.
 const (

@@ -54,6 +54,7 @@ vec3 lookUp(vec2 dx, vec2 dy) {
     texel = seam + clamp((texel - seam) / clamp(abs(dx) + abs(dy), 1e-5, 1.0), -0.5, 0.5);
     float shortest = min(abs(region.z), abs(region.w));
     float level = clamp(0.5 * log2(max(dot(dx, dx), dot(dy, dy))), 0.0, clamp(floor(log2(shortest)) - 1.0, 0.0, 13.0));
+#ifdef REGIONS
     // A texel that straddles the region's edge holds its neighbours in the atlas, so there a finer level is read.
     vec2 far = region.xy + region.zw, side;
     vec4 bounds = vec4(floor(min(region.xy, far)), ceil(max(region.xy, far)));
@@ -64,6 +65,7 @@ vec3 lookUp(vec2 dx, vec2 dy) {
         own = ownTexels(bounds, level, side);
     }
     texel = clamp(texel, own.xy + 0.5 * side, own.zw - 0.5 * side);
+#endif
     return vec3(texel / size, level);
 }
 #define SLOT(i) if (slot == i) pixel *= textureLod(textures[i], at.xy, at.z);

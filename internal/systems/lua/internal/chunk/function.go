@@ -31,7 +31,7 @@ type function struct {
 	upvalues   []*local
 	scope      *scope
 	free       int
-	movable    bool                     // whether the last instruction alone makes the top temporary, and could put it elsewhere
+	movable    bool                     // whether the last instruction could put the top temporary elsewhere
 	moves      struct{ end, count int } // the last row of moves
 	usesDots   bool
 }

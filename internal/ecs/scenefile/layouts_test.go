@@ -2,6 +2,8 @@ package scenefile
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -107,4 +109,17 @@ func TestSaveWithTheDeepestTypeLoads(t *testing.T) {
 	text := saved(t, s)
 	wantText(t, load(t, s, text), "")
 	wantText(t, saved(t, s), text)
+}
+
+func TestGameThatIsSavedBeforeItsFirstTickGivesItsLayouts(t *testing.T) {
+	a, b := field("a", schema.Int32), field("b", schema.Int32)
+	s, path := worldOf(t, catalogOf(schema.StructOf("T", a, b)), small), filepath.Join(t.TempDir(), "save.json")
+	load(t, s, `{"entities": [{"id": "x", "components": {"T": {"a": 1, "b": 2}}}]}`)
+	_, err := Save(path, s)
+	must(t, err)
+	text, err := os.ReadFile(path)
+	must(t, err)
+	swapped := worldOf(t, catalogOf(schema.StructOf("T", was(a, "b"), was(b, "a"))), small)
+	load(t, swapped, string(text))
+	wantParts(t, get(swapped, "x"), `{"a": 2, "b": 1}`)
 }

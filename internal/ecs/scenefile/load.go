@@ -120,7 +120,7 @@ func decode(d *document, top header, saved *resume, s *store.Store, old *savedTy
 	l.reader = newReader(d, s, draft, l)
 	l.saved = func(name string) bool { return saved.dormant[name] }
 	draft.Tick, draft.Clock, draft.Described = top.tick, saved.clock, saved.described
-	l.decoder.Complete = top.hasTick
+	l.decoder.Complete, draft.Resumed = top.hasTick, top.hasTick
 	if old != nil {
 		l.exact = old.changed
 	}

@@ -202,37 +202,6 @@ func (r *reader) indexTypes() {
 	}
 }
 
-func (r *reader) noticeOnce(at int, owner, key string, say func() string) {
-	if topic := [2]string{owner, key}; !r.noticed[topic] && len(r.notices) <= mostNotices {
-		r.noticed[topic] = true
-		r.notice(at, say)
-	}
-}
-
-func (r *reader) unknownField(at int, owner *schema.Type, key string) {
-	r.noticeOnce(at, owner.Name, key, func() string {
-		if owner.Kind == schema.Array {
-			return fmt.Sprintf("%s has room for %d elements, so the rest are kept dormant.", owner.Name, owner.Len)
-		}
-		if name := strings.TrimRight(key, "~"); owner.Field(name) != nil {
-			return fmt.Sprintf("%s.%s has a value from an earlier layout, which is kept dormant.", owner.Name, name)
-		}
-		return fmt.Sprintf("%s has no field %s, so it is kept dormant.%s",
-			owner.Name, scan.Quote(key), suggest.Hint(key, owner.FieldNames()))
-	})
-}
-
-func (r *reader) reusedName(at int, owner *schema.Type, heir, name string) {
-	r.noticeOnce(at, owner.Name, heir+"<"+name, func() string {
-		taken, other := name, heir
-		if r.decoder.Complete {
-			taken, other = heir, name
-		}
-		return fmt.Sprintf("%s is a field of %s, and was the name of its field %s. The value goes to %s: give both "+
-			"fields if it is meant for %s.", scan.Quote(name), owner.Name, heir, taken, other)
-	})
-}
-
 // componentsAt reads the object at an offset. room returns the default value that a known part is read over, and keep
 // takes any dormant data.
 func (r *reader) componentsAt(at int, parts []part, room func(*part) []byte, keep func(name, json string)) error {
@@ -285,29 +254,6 @@ func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
 		return err.Error() + " It was saved dormant, so it is converted as in a reload."
 	})
 	return t.Wake(value, r.types.Heap(), r.decoder.IDs, whole)
-}
-
-func (r *reader) duplicateID(first, second *entry) error {
-	return scan.Errorf(second.at, "two entities have the id %s%s. Give each its own.",
-		scan.Quote(string(second.id)), r.firstAt(first.at))
-}
-
-func (r *reader) firstAt(offset int) string {
-	if r.name == "" {
-		return ""
-	}
-	return ", the first at " + strings.TrimSuffix(r.place(offset), ": ")
-}
-
-// knownIDs lists ids for a suggestion, and is content with the first so many.
-func (r *reader) knownIDs() []string {
-	var ids []string
-	for _, e := range r.entries[:min(len(r.entries), 100_000)] {
-		if e.id != nil {
-			ids = append(ids, string(e.id))
-		}
-	}
-	return ids
 }
 
 // findCycle returns an error that names a cycle of parents. parentOf maps the index of an entry to its parent's, or

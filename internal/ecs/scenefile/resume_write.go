@@ -31,7 +31,7 @@ func (w *writer) resume() []string {
 	if s.Seed() != 0 || s.Tick() != 0 {
 		add("seed", strconv.AppendUint(nil, s.Seed(), 10))
 	}
-	if c := s.Clock(); s.Tick() > 0 && c.Rate != 0 && !s.Plain() {
+	if c := s.Clock(); s.Tick() > 0 && c.Rate != 0 && w.withLayouts {
 		add("clock", clockType.AppendJSON(nil, arena.BytesOf([]store.Clock{c}), nil, nil))
 	}
 	cells, free := w.privateCells(), s.Free()
@@ -49,7 +49,7 @@ func (w *writer) resume() []string {
 	}
 	addLines("dormant", "[]", dormant)
 	addLines("kept", "[]", w.kept)
-	if !s.Plain() {
+	if w.withLayouts {
 		add("layouts", appendBlock(nil, "{}", "    ", w.layouts(cells)))
 	}
 	return members

@@ -13,19 +13,25 @@ import (
 	"github.com/molt-engine/molt/internal/registry/schema/scan"
 )
 
-// Save writes a world or a snapshot to a file that the user named. After any failure the earlier file is whole. If that
-// had comments, kept is the path of a copy of it.
+// Save writes a world or a snapshot to a file that the user named, as a saved game: it gives its layouts even at tick 0,
+// unless it only repeats a save that had none. After any failure the earlier file is whole. If that had comments, kept
+// is the path of a copy of it.
 func Save(path string, world store.Source) (kept string, err error) {
 	output := files.Output{Path: path, Kind: files.Scene, Pipe: true}
-	return output.Write(func(w io.Writer) error { return Write(w, world) })
+	s := world.View()
+	return output.Write(func(w io.Writer) error { return write(w, s, !s.Plain() || !s.Resumed()) })
 }
 
 // Write writes a world or a snapshot as a scene: entities in the order of their slots, and one component a line, by
 // name. Any goroutine may write a snapshot.
 func Write(out io.Writer, world store.Source) error {
-	const chunk = 256 << 10
 	s := world.View()
-	w := writer{world: s, sleeping: s.DormantValues(), dormant: map[string]bool{}}
+	return write(out, s, !s.Plain())
+}
+
+func write(out io.Writer, s *store.View, withLayouts bool) error {
+	const chunk = 256 << 10
+	w := writer{world: s, withLayouts: withLayouts, sleeping: s.DormantValues(), dormant: map[string]bool{}}
 	w.columns = map[*store.SavedTable][]store.SavedColumn{}
 	text := fmt.Appendf(nil, "{\n  \"molt\": %d,\n  \"tick\": %d,\n  \"resources\": ", Version, s.Tick())
 	text = append(appendBlock(text, "{}", "  ", w.resources()), ",\n  \"entities\": ["...)
@@ -121,12 +127,13 @@ func byName(values []value) []value {
 
 // writer collects, as it writes values, what the resume key must say about them.
 type writer struct {
-	world      *store.View
-	sleeping   []store.DormantValue                      // of the entities that are yet to be written
-	columns    map[*store.SavedTable][]store.SavedColumn // by name
-	values     []value
-	dead, kept []string
-	dormant    map[string]bool
+	world       *store.View
+	sleeping    []store.DormantValue // of the entities that are yet to be written
+	withLayouts bool
+	columns     map[*store.SavedTable][]store.SavedColumn // by name
+	values      []value
+	dead, kept  []string
+	dormant     map[string]bool
 }
 
 func (w *writer) appendValue(dst []byte, owner store.Entity, v *value) []byte {

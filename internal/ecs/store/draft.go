@@ -14,8 +14,8 @@ import (
 type Draft struct {
 	Tick  uint64
 	Clock Clock
-	// Described says that the scene gave the layouts of its types.
-	Described bool
+	// Resumed says that the engine wrote the scene, and Described that it gave the layouts of its types.
+	Resumed, Described bool
 
 	sceneIDs
 	dormantState
@@ -202,7 +202,7 @@ func (d *Draft) Finish(slots int, free []Run) (*Snapshot, error) {
 		snap.plainTick = never
 	}
 	s.structures++
-	snap.structure = s.structures
+	snap.structure, snap.resumed = s.structures, d.Resumed
 	var top []Entity
 	snap.runs, top = splitFree(free)
 

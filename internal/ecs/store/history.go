@@ -56,7 +56,7 @@ func (s *Store) Snapshot() (*Snapshot, error) {
 // describe gives a snapshot all but its blobs.
 func (s *Store) describe(snap *Snapshot) {
 	snap.tick, snap.seed, snap.time, snap.plainTick = s.Tick, s.Seed, s.time, s.plainTick
-	snap.slots, snap.alive, snap.runs = len(s.index), s.alive, s.runs
+	snap.slots, snap.alive, snap.runs, snap.resumed = len(s.index), s.alive, s.runs, s.resumed
 	snap.types, snap.names, snap.dormant = s.types, s.names, s.dormant
 }
 

@@ -17,7 +17,7 @@ func (s *Store) Restore(snap *Snapshot) error {
 	s.emptyTables()
 	s.heap.Truncate(0)
 	s.Tick, s.Seed, s.time, s.plainTick = snap.tick, snap.seed, snap.time, snap.plainTick
-	s.types, s.alive = snap.types, snap.alive
+	s.types, s.alive, s.resumed = snap.types, snap.alive, snap.resumed
 	s.dormant, s.names, s.byID = snap.dormant, snap.names, nil
 	s.dropCells(func(*Cell) bool { return true })
 	for i := range snap.cells {

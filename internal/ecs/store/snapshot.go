@@ -19,6 +19,7 @@ type Snapshot struct {
 	free         *blob
 	runs         freeRuns
 	time         Clock
+	resumed      bool
 	plainTick    uint64
 	types        []*schema.Type
 	tables       []*SavedTable
@@ -79,6 +80,9 @@ func (s *Snapshot) Clock() Clock { return s.time }
 // Plain reports whether the world had neither ticked nor migrated since it began, or since it was loaded from a scene
 // with no layouts.
 func (s *Snapshot) Plain() bool { return s.tick == s.plainTick }
+
+// Resumed reports whether the world was loaded from a scene that the engine wrote.
+func (s *Snapshot) Resumed() bool { return s.resumed }
 
 // Slots is Store.Slots.
 func (s *Snapshot) Slots() int { return s.slots }

@@ -79,6 +79,7 @@ type Store struct {
 	// plainTick is the tick at which a scene of the world needs no layouts: the one at which it began, or was loaded
 	// from a scene that had none.
 	plainTick uint64
+	resumed   bool // whether it was loaded from a scene that the engine wrote
 	tidiness
 }
 

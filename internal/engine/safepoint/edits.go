@@ -82,19 +82,24 @@ func (v value) field(f schema.Field) value { return value{f.Type, v.bytes[f.Offs
 
 func (d *difference) json(v value) []byte { return v.AppendJSON(nil, v.bytes, v.heap, d.after) }
 
+func (d *difference) entity(table *store.SavedTable, row int) []byte {
+	var components [][]byte
+	for _, c := range table.Columns() {
+		components = append(components, fmt.Appendf(scan.AppendText(nil, c.Type.Name), ": %s", d.json(valueOf(c, row))))
+	}
+	id := scan.AppendText(nil, d.after.ID(table.Entities()[row]))
+	return fmt.Appendf(nil, `{"id": %s, "components": {%s}}`, id, bytes.Join(components, []byte(",")))
+}
+
+// spawn goes by rows, so that systems visit the new entities in the order that they had.
 func (d *difference) spawn() error {
 	var list [][]byte
-	for e := range d.after.Entities() {
-		if d.before.Alive(e) {
-			continue
+	for _, table := range d.after.Tables() {
+		for row, e := range table.Entities() {
+			if !d.before.Alive(e) {
+				list = append(list, d.entity(table, row))
+			}
 		}
-		table, row := d.after.Locate(e)
-		var components [][]byte
-		for _, c := range table.Columns() {
-			components = append(components, fmt.Appendf(scan.AppendText(nil, c.Type.Name), ": %s", d.json(valueOf(c, row))))
-		}
-		list = append(list, fmt.Appendf(nil, `{"id": %s, "components": {%s}}`,
-			scan.AppendText(nil, d.after.ID(e)), bytes.Join(components, []byte(","))))
 	}
 	spawned, err := scenefile.ReadEntities(d.world, fmt.Appendf(nil, "[%s]", bytes.Join(list, []byte(","))))
 	for _, name := range d.world.DormantTypes() {

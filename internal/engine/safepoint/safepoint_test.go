@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/molt-engine/molt/internal/ecs/arena"
 	"github.com/molt-engine/molt/internal/ecs/command"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine/generation"
@@ -170,7 +171,7 @@ func TestEditWithNoCommandIsCarriedOverByItsDifference(t *testing.T) {
 	equal(t, "entities", w.world.Len(), 2)
 	events, err := w.world.Cell(queue).Items()
 	must(t, err)
-	equal(t, "events", fmt.Sprint(events), "[4 0 0 0 3 0 0 0]")
+	equal(t, "events", fmt.Sprint(arena.Cast[int32](events)), "[4 3]")
 }
 
 func TestTrialsThatEndOrPileUpLetGoOfTheirSnapshots(t *testing.T) {
@@ -182,4 +183,22 @@ func TestTrialsThatEndOrPileUpLetGoOfTheirSnapshots(t *testing.T) {
 	equal(t, "generations held", len(w.Generations()), 8)
 	w.EndTrials()
 	equal(t, "memory", w.world.SnapshotBytes(), 0)
+}
+
+func TestEntitiesThatAreCarriedOverKeepTheirOrder(t *testing.T) {
+	w := guard(t, true)
+	w.apply(spawn("x"), spawn("y"), spawn("z"))
+	for _, id := range []string{"x", "y", "z"} { // so that the next slots are handed out downwards
+		w.apply(command.Command{Verb: command.Despawn, ID: id})
+	}
+	w.reload(w.g)
+	w.edit(safepoint.Edit{}, func() { w.apply(spawn("first"), spawn("second")) })
+	w.undo()
+	var ids []string
+	for _, table := range w.world.Tables() {
+		for _, e := range table.Entities() {
+			ids = append(ids, w.world.ID(e))
+		}
+	}
+	equal(t, "rows", fmt.Sprint(ids), "[kept doomed first second]")
 }

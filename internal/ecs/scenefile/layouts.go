@@ -7,6 +7,7 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/registry/schema/scan"
 )
 
 // A save gives the layouts that its values were written with. If today's code has others, the save is read in its own
@@ -125,6 +126,20 @@ func (l *loader) fitsFile() bool {
 		}
 	}
 	return bytes <= bytesPerCharacter*len(l.json)
+}
+
+// checkSaved fails if a value has a field that is neither in its saved layout nor was dormant: a person has added it.
+func (r *reader) checkSaved(name, dormant string) error {
+	if dormant == "" {
+		return nil
+	}
+	s := scan.Scanner{Data: []byte(dormant)}
+	return s.Object(func(key []byte, _ int) error {
+		if !r.saved(name + "." + string(key)) {
+			return errResume
+		}
+		return s.Pass()
+	})
 }
 
 // memberLines returns the members of an object, sorted, given the JSON of their values.

@@ -67,6 +67,9 @@ func TestEditedSaveIsReadWithTodaysTypes(t *testing.T) {
 		load(t, s, strings.Replace(saved(t, old), `{"a": 1, "b": 2}`, edit, 1))
 		wantParts(t, get(s, "x"), want)
 	}
+	renamed := worldOf(t, catalogOf(schema.StructOf("T", was(field("c", schema.Int32), "a"))), small)
+	load(t, renamed, strings.Replace(saved(t, old), `"a": 1`, `"a": 1, "c": 7`, 1))
+	wantParts(t, get(renamed, "x"), `{"c": 7`)
 	_, err := Load("scene.json", []byte(strings.Replace(saved(t, old), `"a": 1`, `"a": "one"`, 1)), s)
 	wantParts(t, fmt.Sprint(err), "T.a: expected a number")
 }

@@ -228,6 +228,9 @@ func (r *reader) value(p *part, value []byte, s *scan.Scanner) (string, error) {
 	r.decoder.Lenient = r.strict == nil || !r.strict(t.Name)
 	r.decoder.Exact = r.exact[t]
 	dormant, err := r.decoder.Decode(t, value, s)
+	if err == nil && r.decoder.Exact {
+		err = r.checkSaved(p.key, dormant)
+	}
 	if err == nil || r.decoder.Exact {
 		return t.Anchor(value, r.types.Heap(), r.decoder.IDs, dormant), err
 	}

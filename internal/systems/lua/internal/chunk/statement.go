@@ -162,7 +162,7 @@ func (f *function) numericFor(s *ast.NumberForStmt) {
 		step.SetLine(s.Line())
 	}
 	bounds := []ast.Expr{s.Init, s.Limit, step}
-	convert := slices.ContainsFunc(bounds, func(e ast.Expr) bool { return !isNumeral(e) })
+	convert := slices.ContainsFunc(bounds, func(e ast.Expr) bool { return !isSurelyNumber(e) })
 	if convert {
 		f.pushOperand(operand{constant: sandbox.LoopBounds})
 	}
@@ -183,12 +183,15 @@ func (f *function) numericFor(s *ast.NumberForStmt) {
 	f.aim([]int{f.here() - 1}, prepare+1)
 }
 
-func isNumeral(e ast.Expr) bool {
+func isSurelyNumber(e ast.Expr) bool {
 	if negated, ok := e.(*ast.UnaryMinusOpExpr); ok {
 		e = negated.Expr
 	}
-	_, is := e.(*ast.NumberExpr)
-	return is
+	switch e.(type) {
+	case *ast.NumberExpr, *ast.UnaryLenOpExpr:
+		return true
+	}
+	return false
 }
 
 func (f *function) genericFor(s *ast.GenericForStmt) {

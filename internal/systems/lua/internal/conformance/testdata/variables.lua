@@ -34,6 +34,7 @@ do local n = 0; local function f() n = n + 1 end; pcall(error, "x"); f(); show(n
 do local f; pcall(function() local v = 5; f = function() return v end; error("x") end); pcall(show, 1, 2, 3); show(f()) end
 
 for i = "1", "3", "2" do show(i) end
+for i = #"abc", -#{ 1 }, -2 do show(i) end
 for i = 1, 0 do show(i) end
 for i = 1, 2, 0.25 do show(i) end
 for i = 3, 1, -1 do local j = i; i = 10; show(j) end

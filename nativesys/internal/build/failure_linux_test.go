@@ -94,9 +94,9 @@ func TestPrebuiltLibraryIsCheckedAndCopied(t *testing.T) {
 	library("int other;")
 	refused("no MOLT_MODULE")
 	library("const unsigned molt_abi_version = 999;")
-	refused("ABI 999, and this engine needs 1")
+	refused("ABI 999, and this engine needs 2")
 
-	whole := library("const unsigned molt_abi_version = 1; void molt_open(void) {}")
+	whole := library("const unsigned molt_abi_version = 2; void molt_open(void) {}")
 	first := f.build()
 	foreign := bytes.Clone(whole)
 	binary.LittleEndian.PutUint16(foreign[18:], 8)
@@ -125,7 +125,7 @@ func TestPrebuiltLibraryIsCheckedAndCopied(t *testing.T) {
 func TestPrebuiltLibraryLosesItsUniqueSymbols(t *testing.T) {
 	f := newFixture(t, "molt.toml", "[[module]]\nname = 'ai'\nlibrary = 'libai.so'", "ai.cpp", `
 		inline int& count() { static int n; return n; }
-		extern "C" const unsigned molt_abi_version = 1;
+		extern "C" const unsigned molt_abi_version = 2;
 		extern "C" void molt_open() { count()++; }`)
 	f.run("g++", "-shared", "-fPIC", "ai.cpp", "-o", "libai.so")
 	for path, want := range map[string]elf.SymBind{f.path("libai.so"): bindUnique, f.build().Path: elf.STB_WEAK} {

@@ -50,7 +50,7 @@ func TestUpgradedSystemHeaderReachesPrecompiledCode(t *testing.T) {
 	t.Setenv("MOLT_CACHE", t.TempDir())
 	f := newFixture(t, "module.cpp", "#include <cfloat>\n"+says("v", "VERSION")+
 		`extern "C" { [[gnu::visibility("default")]] void molt_open() {} }
-		extern "C" [[gnu::visibility("default")]] const unsigned molt_abi_version = 1;`)
+		extern "C" [[gnu::visibility("default")]] const unsigned molt_abi_version = 2;`)
 	f.build("old")
 	system.write("cfloat", `#define VERSION "upgraded"`)
 	f.build("upgraded")

@@ -8,7 +8,7 @@ import (
 )
 
 // ABIVersion is MOLT_ABI_VERSION in molt/abi.h.
-const ABIVersion = 1
+const ABIVersion = 2
 
 //go:embed cpp
 var embedded embed.FS

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#define MOLT_ABI_VERSION 1
+#define MOLT_ABI_VERSION 2
 
 #ifdef __cplusplus
 extern "C" {

@@ -71,7 +71,7 @@ func TestSystemsThatCanReachSharedStateRunAlone(t *testing.T) {
 		g.notes(map[string]string{
 			"computes": "may be split", "vouched": "may be split", "spawns": "not split: it takes Commands",
 			"draws": "runs alone: it calls rand", "counts": "runs alone: it uses the variable counts",
-			"reaches": "runs alone: it uses the variable total", "local": "runs alone: it uses",
+			"reaches": "runs alone: it uses the variable total", "local": "runs alone: it uses the variable mine",
 			"calls": "runs alone: it takes Copy", "finds": "runs alone: it takes Made, whose constructor uses the variable total",
 		})
 	})

@@ -18,7 +18,7 @@ var (
 		wmemchr wmemcmp wmemcpy wmemmove wmemset atof atoi atol strtod strtof strtol strtold strtoll strtoul strtoull
 		isalnum isalpha isdigit islower isprint ispunct isspace isupper tolower toupper snprintf sprintf vsnprintf sscanf
 		qsort bsearch malloc calloc realloc free aligned_alloc posix_memalign abort __assert_fail __stack_chk_fail
-		__stack_chk_guard __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __libc_single_threaded
+		__stack_chk_guard __tls_get_addr __errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __libc_single_threaded
 		__memcpy_chk __memmove_chk __memset_chk __strcpy_chk __snprintf_chk __sprintf_chk __vsnprintf_chk
 		_Unwind_Resume __gxx_personality_v0 __cxa_allocate_exception __cxa_free_exception __cxa_throw __cxa_rethrow
 		__cxa_begin_catch __cxa_end_catch __cxa_get_exception_ptr __cxa_call_terminate __cxa_pure_virtual __cxa_bad_cast

@@ -184,6 +184,7 @@ func (c *code) stepOf(doing uint32) *schedule.Step {
 }
 
 func (c *code) Ended() <-chan struct{} { return c.runner.Ended() }
+func (c *code) Rest()                  { c.runner.Rest() }
 func (c *code) Abort()                 { c.runner.Abort() }
 
 func (c *code) Fault() *event.Fault {

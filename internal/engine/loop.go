@@ -81,6 +81,7 @@ func (e *Engine) loop() {
 			e.stepOnce()
 			continue
 		}
+		e.sim.Rest()
 		var due <-chan time.Time
 		if doing == playing || doing == authoring {
 			timer.Reset(time.Until(e.pace.due))

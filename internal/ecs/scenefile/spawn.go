@@ -16,16 +16,18 @@ import (
 // is to the new copy of an entity of the scene, or else to an entity that was given that id in the world. Resources and
 // the tick are ignored.
 func Spawn(name string, data []byte, s *store.Store) ([]store.Entity, error) {
-	return spawnFrom(name, data, s, func(p *spawner) error {
-		top, err := p.header()
-		if err != nil || top.entities == 0 {
-			return err
-		}
-		dormant := p.readResume(top.resume, 0).dormant
-		p.decoder.Complete = top.hasTick
-		p.prefab, p.saved = true, func(name string) bool { return dormant[name] }
-		return p.outlineAll(p.at(top.entities))
-	})
+	return spawnFrom(name, data, s, (*spawner).outlinePrefab)
+}
+
+func (p *spawner) outlinePrefab() error {
+	top, err := p.header()
+	if err != nil || top.entities == 0 {
+		return err
+	}
+	dormant := p.readResume(top.resume, 0).dormant
+	p.decoder.Complete = top.hasTick
+	p.prefab, p.saved = true, func(name string) bool { return dormant[name] }
+	return p.outlineAll(p.at(top.entities))
 }
 
 // ReadEntity adds one entity, given as AppendEntity writes it or as just its components. An unknown type or field is
@@ -66,6 +68,7 @@ type spawner struct {
 	prefab bool
 	named  map[string]int
 	staged [][]staged // by entry
+	refers bool       // a value has an id in it, and so differs from one copy to the next
 }
 
 type staged struct {
@@ -76,21 +79,35 @@ type staged struct {
 }
 
 func spawnFrom(name string, data []byte, s *store.Store, outline func(*spawner) error) ([]store.Entity, error) {
+	p, err := newSpawner(name, data, s)
+	if err != nil {
+		return nil, err
+	}
+	return p.spawn(outline, (*spawner).foreseeIDs, (*spawner).stage)
+}
+
+func newSpawner(name string, data []byte, s *store.Store) (*spawner, error) {
 	d, err := open(name, data)
 	if err != nil {
 		return nil, err
 	}
 	p := &spawner{named: map[string]int{}}
 	p.reader = newReader(d, s, s, p)
-	used := len(s.Heap().Used())
-	for _, step := range []func(*spawner) error{outline, (*spawner).foreseeIDs, (*spawner).stage} {
+	return p, nil
+}
+
+// spawn adds the entities, if the steps that prepare them succeed.
+func (p *spawner) spawn(steps ...func(*spawner) error) ([]store.Entity, error) {
+	heap := p.world.Heap()
+	used := len(heap.Used())
+	for _, step := range steps {
 		if err := step(p); err != nil {
-			s.Heap().Truncate(used)
-			return nil, d.locate(err)
+			heap.Truncate(used)
+			return nil, p.locate(err)
 		}
 	}
 	entities, err := p.commit()
-	return entities, d.locate(err)
+	return entities, p.locate(err)
 }
 
 func (p *spawner) foreseeIDs() error {
@@ -98,6 +115,7 @@ func (p *spawner) foreseeIDs() error {
 	if most := s.Limits().Entities; len(p.entries) > most-s.Len() {
 		return scan.Errorf(0, "the world would have more than %d entities. Raise limits.entities in molt.toml.", most)
 	}
+	clear(p.named)
 	for i := range p.entries {
 		e := &p.entries[i]
 		e.entity = s.NextID(i)
@@ -126,6 +144,7 @@ func (p *spawner) AppendID(dst []byte, entity uint64) ([]byte, bool) {
 // Lookup implements schema.IDs. An id that the engine made means nothing outside its own world, so a prefab cannot
 // reach one.
 func (p *spawner) Lookup(id string) (uint64, bool) {
+	p.refers = true
 	if i, ok := p.named[id]; ok {
 		return uint64(p.entries[i].entity), true
 	}

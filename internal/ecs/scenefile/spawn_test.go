@@ -68,3 +68,24 @@ func TestDeletedEntitiesComeBackUnderTheirIDs(t *testing.T) {
 	must(t, err)
 	wantText(t, get(s, "paddle"), paddle)
 }
+
+func TestPrefabThatIsReadOnceGivesWhatReadingItEachTimeDoes(t *testing.T) {
+	for _, text := range []string{
+		`{"entities": [{"id": "a", "components": {"Follow": {"target": "b", "others": ["paddle"]}}}, {"id": "b"}]}`,
+		`{"entities": [{"id": "a", "components": {"molt::Name": {"value": "copied"}, "Unknown": {"of": "a"}}}]}`,
+	} {
+		once, each := newWorld(t), newWorld(t)
+		load(t, once, fixture(t))
+		load(t, each, fixture(t))
+		prefab := NewPrefab("prefab.json", []byte(text), once)
+		for range 3 {
+			must(t, prefab.Spawn())
+			_, err := Spawn("prefab.json", []byte(text), each)
+			must(t, err)
+		}
+		wantText(t, saved(t, once), saved(t, each))
+		if got, want := len(once.Heap().Used()), len(each.Heap().Used()); got != want {
+			t.Errorf("the strings take %d bytes, and %d if each copy has its own", got, want)
+		}
+	}
+}

@@ -51,13 +51,13 @@ type common struct {
 
 // Rows are the profile's rows for the engine's own work.
 type Rows struct {
-	commands, Snapshot, transforms, waiting, Migration, Reload profiler.Row
+	commands, Snapshot, transforms, prefabs, waiting, Migration, Reload profiler.Row
 }
 
 func rowsOf(r *profiler.Recorder) Rows {
 	return Rows{
 		commands: r.Row("molt::commands"), Snapshot: r.Row("molt::snapshot"), transforms: r.Row("molt::transforms"),
-		waiting: r.Row("molt::waiting"), Migration: r.Row("molt::migration"), Reload: r.Row("molt::reload"),
+		prefabs: r.Row("molt::prefabs"), waiting: r.Row("molt::waiting"), Migration: r.Row("molt::migration"), Reload: r.Row("molt::reload"),
 	}
 }
 

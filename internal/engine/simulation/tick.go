@@ -43,6 +43,15 @@ func (s *Simulation) Tick(input *builtin.Input) (requests []store.Request, err e
 	return requests, nil
 }
 
+// Rest says that nothing will be run soon.
+func (s *Simulation) Rest() {
+	if s.code != nil {
+		for _, instance := range s.code.instances {
+			instance.Rest()
+		}
+	}
+}
+
 // RunOutsideTick runs steps such as an action or on_load. Requests to load a scene or to quit stay in the world.
 func (s *Simulation) RunOutsideTick(steps schedule.Range) (err error) {
 	if steps.Empty() {
@@ -182,26 +191,27 @@ func (s *Simulation) spawnPrefabs() (others []store.Request) {
 	if len(requests) == 0 {
 		return nil
 	}
-	contents := map[string][]byte{}
+	start, prefabs, count := profiler.Now(), map[string]*scenefile.Prefab{}, s.world.Len()
 	for _, request := range requests {
 		if request.Op != store.OpSpawnScene {
 			others = append(others, request)
-		} else if err := s.spawnPrefab(request.Path, contents); err != nil {
+		} else if err := s.spawnPrefab(request.Path, prefabs); err != nil {
 			s.report(fmt.Errorf("spawn_scene: %w", err))
 		}
+	}
+	if len(others) < len(requests) {
+		s.Profile.Record(s.Rows.prefabs, start, profiler.Now(), s.world.Len()-count, 0)
 	}
 	return others
 }
 
-func (s *Simulation) spawnPrefab(path string, contents map[string][]byte) (err error) {
-	data, known := contents[path]
-	if !known {
-		data, err = s.read(path)
+func (s *Simulation) spawnPrefab(path string, prefabs map[string]*scenefile.Prefab) error {
+	if prefabs[path] == nil {
+		data, err := s.read(path)
 		if err != nil {
 			return err
 		}
-		contents[path] = data
+		prefabs[path] = scenefile.NewPrefab(InProject(s.code.Generation.Project.Dir, path), data, s.world)
 	}
-	_, err = scenefile.Spawn(InProject(s.code.Generation.Project.Dir, path), data, s.world)
-	return err
+	return prefabs[path].Spawn()
 }

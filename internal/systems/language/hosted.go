@@ -123,6 +123,7 @@ func (in *hostedInstance) Stop(bool) {
 }
 
 func (*hostedInstance) Prefault([]arena.Block)   {}
+func (*hostedInstance) Rest()                    {}
 func (*hostedInstance) Sample(time.Duration)     {}
 func (*hostedInstance) Stacks() []profiler.Stack { return nil }
 func (*hostedInstance) Ended() <-chan struct{}   { return nil }

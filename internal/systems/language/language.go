@@ -96,6 +96,8 @@ type Instance interface {
 	// instance's own or barriers, the first is its own, and no other reacts. It must stop at a barrier if commands are
 	// queued. An error from gameplay code is an *event.Fault.
 	Run(s *Session, from, to int) (int, error)
+	// Rest says that no Run will come soon, so nothing should wait for one but by sleeping.
+	Rest()
 	// Sample takes a stack from each running system once a period, or stops for 0. Stacks returns those so far.
 	Sample(period time.Duration)
 	Stacks() []profiler.Stack

@@ -2,7 +2,10 @@
 // field is explained, and the parts of molt/abi.h that make up a plan.
 package abi
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Span is molt_span. A word for each column follows it.
 type Span struct {
@@ -169,7 +172,7 @@ type Mailbox struct {
 	NanosecondsPerClock                float64
 	LogWritten, LogRead, LogDropped    uint64
 	TextSize                           uint64
-	_                                  [16]byte
+	EngineWatches, RunnerWatches       atomic.Uint64
 
 	Lanes   [MaxThreads]Lane
 	Fault   Fault

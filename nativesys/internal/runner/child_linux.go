@@ -36,6 +36,7 @@ type Child struct {
 	alarm   *os.File
 	output  *os.File
 	bell    [1]byte
+	calls   uint64
 
 	exited, drained chan struct{}
 	lock            sync.Mutex
@@ -175,16 +176,6 @@ func (c *Child) load(what request, world, mailbox *arena.Arena) (failure *load.E
 	n := c.receive(answer)
 	alive = n > 0 && json.Unmarshal(answer[:n], &failure) == nil
 	return failure, alive
-}
-
-// ring tells the runner to look at its mailbox, and reports whether it answered.
-func (c *Child) ring() bool {
-	for {
-		// The runtime turns the signal from a closed socket into this error.
-		if _, err := unix.Write(c.socket, c.bell[:]); err != unix.EINTR {
-			return err == nil && c.receive(c.bell[:]) == 1
-		}
-	}
 }
 
 func (c *Child) receive(into []byte) int {

@@ -44,7 +44,8 @@ func ExplainSignal(f *abi.Fault) string { return fmt.Sprint("signal ", f.Code) }
 
 func (*Child) pid() int                                                     { return 0 }
 func (*Child) end() *os.ProcessState                                        { return nil }
-func (*Child) ring() bool                                                   { return false }
+func (*Child) rest(*abi.Mailbox)                                            {}
+func (*Child) call(*abi.Mailbox) bool                                       { return false }
 func (*Child) load(request, *arena.Arena, *arena.Arena) (*load.Error, bool) { return nil, false }
 func interruptThread(int, int) bool                                         { return false }
 func traced(int) bool                                                       { return false }

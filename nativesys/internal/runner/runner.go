@@ -125,11 +125,18 @@ func (r *Runner) Call(op abi.Op) error {
 	defer r.calls.Add(1)
 	if r.config.Child == nil {
 		r.code.Handle()
-	} else if !r.config.Child.ring() {
+	} else if !r.config.Child.call(r.Mail) {
 		r.awaitEnd()
 		return ErrEnded
 	}
 	return nil
+}
+
+// Rest says that no call will come soon.
+func (r *Runner) Rest() {
+	if r.config.Child != nil {
+		r.config.Child.rest(r.Mail)
+	}
 }
 
 // awaitEnd waits for the report on a runner that has stopped answering. One that has only closed its socket is ended.

@@ -2,6 +2,7 @@
 #include "context.hpp"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -80,6 +81,29 @@ void note_the_time(const Context& context) {
     mail.nanoseconds_then = nanoseconds();
     mail.nanoseconds_per_clock = static_cast<double>(mail.nanoseconds_then - context.nanoseconds_at_birth) /
                                  static_cast<double>(mail.clock_then - context.clock_at_birth);
+}
+
+u64 token_of(u64 call) { return call * 0x9e3779b97f4a7c15 | 1; }
+
+// Returns false if the socket has closed.
+bool await_call(u64& watched, u64 token, int socket) {
+    constexpr u64 patience_ns = 1'000'000;
+    const u64 start = nanoseconds();
+    while (__atomic_load_n(&watched, __ATOMIC_ACQUIRE) == token && nanoseconds() - start < patience_ns) sched_yield();
+    u64 found = token;
+    __atomic_compare_exchange_n(&watched, &found, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    if (found == ~token) return true;
+    for (char bell = 0;;) {
+        const ssize_t got = read(socket, &bell, 1);
+        if (got >= 0 || errno != EINTR) return got == 1;
+    }
+}
+
+bool answer(u64& watched, u64 token, int socket) {
+    if (__atomic_compare_exchange_n(&watched, &token, ~token, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) return true;
+    for (const char bell = 0; write(socket, &bell, 1) != 1;)
+        if (errno != EINTR) return false;
+    return true;
 }
 
 } // namespace
@@ -181,15 +205,13 @@ void molt_runtime_handle(Context* context) {
     leave();
 }
 
-// Handles the mailbox once for each byte on a socket, and answers each with one, until the socket closes.
+// Handles the mailbox once for each call, until the socket closes.
 void molt_runtime_serve(Context* context, int socket) {
-    for (char bell = 0;;) {
-        const ssize_t got = read(socket, &bell, 1);
-        if (got < 0 && errno == EINTR) continue;
-        if (got != 1) return;
+    Mailbox& mail = *context->mail;
+    for (u64 call = 1; await_call(mail.runner_watches, token_of(call), socket); ++call) {
         molt_runtime_handle(context);
-        while (write(socket, &bell, 1) != 1)
-            if (errno != EINTR) return;
+        __atomic_store_n(&mail.runner_watches, token_of(call + 1), __ATOMIC_SEQ_CST);
+        if (!answer(mail.engine_watches, token_of(call), socket)) return;
     }
 }
 

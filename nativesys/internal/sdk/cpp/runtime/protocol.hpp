@@ -124,6 +124,7 @@ struct Mailbox {
     double nanoseconds_per_clock;
     u64 log_written, log_read, log_dropped;
     u64 text_size;
+    u64 engine_watches, runner_watches; // the runner package's handoff_linux.go has the rules
 
     Lane lanes[max_threads];
     Fault fault;

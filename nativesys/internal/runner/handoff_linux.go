@@ -1,0 +1,51 @@
+package runner
+
+// A call and its answer each pass in one of two ways. Waking a sleeping thread takes longer than many a tick, so a side
+// that expects word soon watches a number in the mailbox for a short while, and only then sleeps on the socket.
+//
+// The watcher stores the call's token in its number. The other side swaps that for the token's complement; if it finds
+// anything else, it sends a byte instead. A watcher that gives up swaps the token for 0, and if that fails, looks once
+// more. So exactly one of the two happens, and a stray write to the mailbox cannot pass for an answer.
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/molt-engine/molt/nativesys/internal/abi"
+)
+
+const patience = 500 * time.Microsecond
+
+// tokenOf is the runtime's token_of.
+func tokenOf(call uint64) uint64 { return call*0x9e3779b97f4a7c15 | 1 }
+
+// call tells the runner to look at its mailbox, and reports whether it answered.
+func (c *Child) call(mail *abi.Mailbox) bool {
+	c.calls++
+	token := tokenOf(c.calls)
+	mail.EngineWatches.Store(token)
+	if !mail.RunnerWatches.CompareAndSwap(token, ^token) && !c.ring() {
+		return false
+	}
+	// It yields, since one of the runner's threads may need this core.
+	for start := time.Now(); mail.EngineWatches.Load() == token && time.Since(start) < patience; {
+		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+	}
+	if !mail.EngineWatches.CompareAndSwap(token, 0) && mail.EngineWatches.Load() == ^token {
+		return true
+	}
+	return c.receive(c.bell[:]) == 1
+}
+
+func (c *Child) ring() bool {
+	for {
+		// The runtime turns the signal from a closed socket into this error.
+		if _, err := unix.Write(c.socket, c.bell[:]); err != unix.EINTR {
+			return err == nil
+		}
+	}
+}
+
+// rest sends the runner to sleep, if it is watching for the next call.
+func (c *Child) rest(mail *abi.Mailbox) { mail.RunnerWatches.CompareAndSwap(tokenOf(c.calls+1), 0) }

@@ -34,6 +34,10 @@ const (
 )
 
 // change is the one door for every change outside a tick. It tells each part once.
+//
+// Going back is no change, since it leaves the world that the parts last heard of: fail, undoReload for a first
+// generation, and runAside restore the safe point themselves. Examine alone comes here after the fact, as only then does
+// it know that there was a change.
 func (e *Engine) change(c change) error {
 	if e.safe.Lost() {
 		return ErrLost

@@ -48,7 +48,7 @@ type Options struct {
 	Seed  *uint64 // in place of the project's and the scene's
 
 	Threads     int           // 0 for one on each processor
-	InProcess   bool          // no runner and no rollback. A fault in C++ ends the process with status 3
+	InProcess   bool          // no runner and no rollback. A fault in native code ends the process with status 3
 	Runner      string        // a program to start as the runner, in place of this one
 	Runtime     string        // a runtime library, for a machine with no compiler
 	HangTimeout time.Duration // 0 for none
@@ -82,7 +82,7 @@ type Engine struct {
 	reloader *reloader
 	recorder recording.Recorder
 
-	commands    chan func()
+	calls       chan func() // of the exported methods, waiting for the goroutine
 	interrupted atomic.Bool
 	closing     sync.Once
 	closed      chan struct{}
@@ -105,8 +105,8 @@ type Engine struct {
 // Notify emits an error event on behalf of whatever shows the world.
 func (e *Engine) Notify(err error) { _ = e.events.report(err) }
 
-// do runs a command on the engine's goroutine. A panic in it continues on the caller's.
-func (e *Engine) do(command func() error) error {
+// do runs a call on the engine's goroutine. A panic in it continues on the caller's.
+func (e *Engine) do(call func() error) error {
 	type outcome struct {
 		err      error
 		panicked any
@@ -119,7 +119,7 @@ func (e *Engine) do(command func() error) error {
 			e.publish()
 			done <- o
 		}()
-		o.err = command()
+		o.err = call()
 	})
 	select {
 	case o := <-done:
@@ -132,17 +132,17 @@ func (e *Engine) do(command func() error) error {
 	}
 }
 
-func (e *Engine) post(command func()) {
+func (e *Engine) post(call func()) {
 	select {
-	case e.commands <- command:
+	case e.calls <- call:
 	case <-e.closed:
 	}
 }
 
-// ask is do for a command with a result.
-func ask[T any](e *Engine, command func() (T, error)) (result T, err error) {
+// ask is do for a call with a result.
+func ask[T any](e *Engine, call func() (T, error)) (result T, err error) {
 	err = e.do(func() (err error) {
-		result, err = command()
+		result, err = call()
 		return err
 	})
 	return result, err

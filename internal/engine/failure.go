@@ -26,6 +26,8 @@ const (
 
 // fail is the one road for a failure of gameplay code. It stops the code, brings the world back, and tells the user. A
 // reload that is on trial is undone, and otherwise the run pauses. The error that it returns is Reported.
+//
+// Two failures do not come here: exitAfter has those that end the process, and runAside returns its own to its caller.
 func (e *Engine) fail(at stage, err error) error {
 	if at == whileLoading {
 		return e.events.notLoaded(err, e.world.Tick)

@@ -41,7 +41,7 @@ func periodOf(p *project.Project) time.Duration {
 	return time.Duration(float64(time.Second) / p.TickRate)
 }
 
-// activity is what the engine does when it has no command.
+// activity is what the engine does when no call is waiting.
 type activity uint8
 
 const (
@@ -77,7 +77,7 @@ func (e *Engine) loop() {
 	defer timer.Stop()
 	for !e.pace.ending {
 		doing := e.activity()
-		if doing == stepping && len(e.commands) == 0 {
+		if doing == stepping && len(e.calls) == 0 {
 			e.stepOnce()
 			continue
 		}
@@ -88,8 +88,8 @@ func (e *Engine) loop() {
 			due = timer.C
 		}
 		select {
-		case command := <-e.commands:
-			command()
+		case call := <-e.calls:
+			call()
 			continue
 		case instance := <-e.sim.Ended():
 			_ = e.fail(betweenTicks, instance.Fault())
@@ -138,7 +138,7 @@ func (e *Engine) Start() {
 
 var errNegative = errors.New("the number of ticks cannot be negative")
 
-// Step pauses the engine and runs n ticks as fast as it can, or fewer if gameplay code quits. Other commands, and
+// Step pauses the engine and runs n ticks as fast as it can, or fewer if gameplay code quits. Other calls, and
 // reloads, are carried out meanwhile. After a fault, the error holds the *event.Fault.
 func (e *Engine) Step(n int) error {
 	if n < 0 {

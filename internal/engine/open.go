@@ -65,7 +65,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 func newEngine(options Options) (*Engine, error) {
 	e := &Engine{
 		options: options, board: &board{}, pace: pace{paused: options.Paused},
-		commands: make(chan func(), 64), closed: make(chan struct{}), quit: make(chan struct{}),
+		calls: make(chan func(), 64), closed: make(chan struct{}), quit: make(chan struct{}),
 	}
 	e.events = &events{handle: options.OnEvent, board: e.board}
 	p, err := loadProject(options)
@@ -105,7 +105,7 @@ func (e *Engine) Quit() <-chan struct{} { return e.quit }
 // world can still be saved.
 func (e *Engine) Interrupt() { e.interrupt() }
 
-// interrupt returns a channel that is closed once the engine's goroutine has come up for a command.
+// interrupt returns a channel that is closed once the engine's goroutine has come up for a call.
 func (e *Engine) interrupt() <-chan struct{} {
 	e.reloader.cancel()
 	e.interrupted.Store(true)

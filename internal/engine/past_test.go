@@ -60,7 +60,7 @@ molt.system("waves", { "Res<Waves>" }, function(w) timer = timer + 1 w.timer = t
 			equal(t, "a keyframe", r.get("Waves.timer"), fmt.Sprint(tick))
 		}
 	}
-	fails(t, err, "cannot be reached", "not what it was", "a Lua variable")
+	fails(t, err, "cannot be reached", "not what it was", "a script's variable")
 	equal(t, "the present", r.get("Waves.timer"), fmt.Sprint(r.status().Tick))
 	_, named, _ := strings.Cut(err.Error(), "Ticks ")
 	_, err = fmt.Sscanf(named, "%d and %d", &kept, &next)

@@ -23,7 +23,7 @@ func (e *Engine) ResetProfile() error {
 	})
 }
 
-// StartSampling takes a stack from each running C++ system once a period.
+// StartSampling takes a stack from each running system once a period, where its language can.
 func (e *Engine) StartSampling(period time.Duration) error {
 	return e.do(func() error {
 		e.sim.StartSampling(period)

@@ -99,7 +99,7 @@ func (t *Timeline) check(r Route) (bool, error) {
 	}
 	if got != want {
 		return false, fmt.Errorf("by tick %d the world is not what it was. The code depends on something that is not "+
-			"recorded, such as a static, a Scratch, a Lua variable, a clock or a file. Keep that state in a resource. "+
+			"recorded, such as a static, a Scratch, a script's variable, a clock or a file. Keep that state in a resource. "+
 			"Ticks %d and %d are kept whole, and can be reached", now, r.From.Tick(), r.Next.World.Tick())
 	}
 	return true, nil

@@ -5,7 +5,8 @@
 // .gitignore from the repository's top down. A repository inside another starts afresh, unless the outer one ignores it.
 //
 // It departs from git twice, both for the project's own folder:
-//   - if that is in no repository, as after unpacking an archive, it counts as the top of one that tracks nothing;
+//   - if that is in no repository, as after unpacking an archive, it counts as the top of one that tracks nothing, and
+//     the .gitignore files above it count too;
 //   - if a repository around it ignores it whole, that is taken to mean "no part of me", and not "all private".
 package gitignore
 
@@ -67,11 +68,19 @@ func (g *Ignorer) folder(dir string) (*folder, error) {
 	}
 	gitDir := findGitDir(dir)
 	isTop := gitDir != "" && (f.ignoredBy == nil || f.tracks(dir) || contains(dir, g.project))
-	if isTop || dir == g.project && f.repository == nil {
+	inNoRepository := dir == g.project && gitDir == "" && f.repository == nil
+	if isTop || inNoRepository {
 		f = &folder{}
 		if f.repository, f.rules, err = openRepository(dir, gitDir); err != nil {
 			return nil, err
 		}
+	}
+	if inNoRepository {
+		above, err := rulesAbove(dir)
+		if err != nil {
+			return nil, err
+		}
+		f.rules = slices.Concat(f.rules, withoutWhole(above, dir))
 	}
 	if f.repository != nil {
 		own, err := readRules(filepath.Join(dir, ".gitignore"), dir)
@@ -95,11 +104,28 @@ func (g *Ignorer) inherited(dir string) (*folder, error) {
 	}
 	f := &folder{parent.repository, parent.rules, parent.match(dir, true)}
 	if dir == g.project && f.ignoredBy != nil && !f.tracks(dir) {
-		anyName := filepath.Join(dir, "\x01")
-		f.ignoredBy = nil
-		f.rules = slices.DeleteFunc(slices.Clone(f.rules), func(r *Rule) bool { return r.matches(anyName, true, false) })
+		f.ignoredBy, f.rules = nil, withoutWhole(f.rules, dir)
 	}
 	return f, nil
+}
+
+// withoutWhole drops the rules that match everything in dir.
+func withoutWhole(rules []*Rule, dir string) []*Rule {
+	anyName := filepath.Join(dir, "\x01")
+	return slices.DeleteFunc(slices.Clone(rules), func(r *Rule) bool { return r.matches(anyName, true, false) })
+}
+
+// rulesAbove returns those of each .gitignore in the folders that hold dir, the outermost first.
+func rulesAbove(dir string) (rules []*Rule, err error) {
+	for filepath.Dir(dir) != dir {
+		dir = filepath.Dir(dir)
+		outer, err := readRules(filepath.Join(dir, ".gitignore"), dir)
+		if err != nil {
+			return nil, err
+		}
+		rules = append(outer, rules...)
+	}
+	return rules, nil
 }
 
 // contains reports whether path is dir or lies under it.

@@ -165,3 +165,15 @@ func TestProjectsAndRepositoriesWithinEachOther(t *testing.T) {
 	h.git("r/p/notes", "add", "plan")
 	check("repositories inside", "a.pem", "kit/theirs", "notes/plan", "own")
 }
+
+func TestRulesAboveCountWithNoRepository(t *testing.T) {
+	h := newHome(t)
+	h.touch("r/games/p", "a.pem", "public.pem", "mine.pem", "local", "plain", "keys/a")
+	h.write(".gitignore", "*")
+	h.write("r/.gitignore", "*.pem\n/games/p/local\nkeys/\n/plain")
+	h.write("r/games/.gitignore", "!public.pem")
+	h.write("r/games/p/.gitignore", "!mine.pem")
+	if diff := cmp.Diff([]string{"a.pem", "keys/a", "local"}, h.ignored("r/games/p")); diff != "" {
+		t.Error(diff)
+	}
+}

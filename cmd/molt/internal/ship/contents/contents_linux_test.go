@@ -253,3 +253,24 @@ func TestScenesAreToldFromOtherData(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+func TestSuggestedLineWorksForAnyName(t *testing.T) {
+	g := newGame(t, tree{
+		".gitignore": "*.bin", "a\nb.bin": "", `q'".bin`: "", "e\x1b[31m.bin": "", "é.bin": "", "~/h.bin": "",
+		"art/old.bin": "", "other.bin": "",
+		"game.lua": `f("a\nb.bin", "q'\".bin", "e\27[31m.bin", "\195\169.bin", "~/h.bin")`,
+	})
+	g.settings("[ship]\ninclude = ['art\\old.bin']")
+	said := g.refuses(`names a\nb.bin`, "under [ship] in molt.toml, in place of")
+	if strings.Contains(said, "\x1b") || strings.Contains(said, "\n[ship]") {
+		t.Errorf("an escape code, or a second table, in %q", said)
+	}
+	g.settings("[ship]\n" + regexp.MustCompile(`include = .*`).FindString(said))
+	g.takes("a\nb.bin art/old.bin e\x1b[31m.bin q'\".bin ~/h.bin é.bin")
+
+	newGame(t, tree{".gitignore": "*.bin", "caf\xe9.bin": "", "game.lua": `f("caf\233.bin")`}).refuses("Rename it")
+}
+
+func TestPipeInPlaceOfANamedFileIsRefused(t *testing.T) {
+	newGame(t, tree{"a.png": "fifo", "scene.json": `{"texture": "a.png"}`}).refuses("scene.json:1 names a.png", "a pipe")
+}

@@ -99,7 +99,10 @@ var forDevelopers = regexp.MustCompile(`(?i)^(` +
 	`.*\.(c|cpp|cc|cxx|c\+\+|cppm|ixx|h|hpp|hh|hxx|inl|ipp|tpp|inc|s|go|cmake)|` +
 	`.*\.(o|a|so(\.\d+)*|gch|pch|pprof|bak|orig|rej|swp)|.*~|#.*#)$`)
 
-const hidden = "hidden"
+const (
+	hidden   = "hidden"
+	notAFile = "a pipe, a socket or a device"
+)
 
 // examine judges a path by itself. entry is the same path with no link before its last name.
 func (c *chooser) examine(path, entry string) (v verdict) {
@@ -114,7 +117,7 @@ func (c *chooser) examine(path, entry string) (v verdict) {
 	name, inProject := filepath.Base(path), contains(c.project.Dir, path)
 	switch {
 	case !v.folder && !info.Mode().IsRegular():
-		v.final = "a pipe, a socket or a device"
+		v.final = notAFile
 	case name == ".git", name == ".molt" && inProject:
 		v.final = "kept by " + name[1:]
 	case os.SameFile(info, c.out):

@@ -2,6 +2,7 @@ package contents
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
 	"regexp"
 	"strconv"
@@ -76,12 +77,22 @@ func luaLiterals(text []byte) (found []literal) {
 		if long := strings.TrimPrefix(token, "--"); len(long) > 1 && strings.Trim(long, "[=") == "" && long[0] == '[' {
 			value, at = upTo(text, at, strings.ReplaceAll(long, "[", "]"))
 		} else if token[0] != '-' {
-			value = unescape(token)
+			value = unescape(luaEscape.ReplaceAllStringFunc(token, decimalToHex))
 		}
 		if token[0] != '-' {
 			found = append(found, literal{text: value, offset: start})
 		}
 	}
+}
+
+var luaEscape = regexp.MustCompile(`\\(?:\d{1,3}|.)`)
+
+// decimalToHex rewrites Lua's \233, which C++ would read as octal.
+func decimalToHex(escape string) string {
+	if code, err := strconv.ParseUint(escape[1:], 10, 8); err == nil {
+		return fmt.Sprintf(`\x%02x`, code)
+	}
+	return escape
 }
 
 // upTo returns the text from an offset to a mark, and the offset after that.

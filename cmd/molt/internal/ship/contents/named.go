@@ -8,9 +8,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/project"
+	"github.com/molt-engine/molt/internal/text/layout"
 	"github.com/molt-engine/molt/internal/text/textfile"
 )
 
@@ -61,26 +64,45 @@ func (n *nameCheck) run() {
 }
 
 func (n *nameCheck) explain() string {
-	text := "the game would lack files that it names.\n" + strings.Join(n.problems, "\n")
+	text := "the game would lack files that it names."
+	for _, problem := range n.problems {
+		text += "\n" + layout.Safe(problem)
+	}
 	if len(n.wanted) > 0 {
 		var entries []string
 		for _, p := range n.project.Ship.Include {
 			entries = append(entries, quote(p.Written))
 		}
 		for _, name := range n.wanted {
+			if strings.HasPrefix(name, "~/") { // which would be the home folder
+				name = "./" + name
+			}
 			entries = append(entries, quote(name))
 		}
-		text += "\nTo give players those that are in the project, put this in molt.toml:\n\n[ship]\ninclude = [" +
+		where := "in molt.toml:\n\n[ship]"
+		if len(n.project.Ship.Include)+len(n.project.Ship.Exclude) > 0 { // TOML allows no second [ship]
+			where = "under [ship] in molt.toml, in place of any include there:\n"
+		}
+		text += "\nTo give players those that are in the project, put this " + where + "\ninclude = [" +
 			strings.Join(entries, ", ") + "]\n"
 	}
 	return text + "\nTo ship without a file, name it in exclude under [ship]."
 }
 
+// quote writes a path for molt.toml, where a backslash divides folders unless it starts the number of a character.
 func quote(name string) string {
-	if strings.ContainsAny(name, `"\`) {
-		return "'" + name + "'"
+	var text strings.Builder
+	for _, r := range strings.ReplaceAll(name, `\`, "/") {
+		switch {
+		case r != '"' && unicode.IsGraphic(r) && r != utf8.RuneError:
+			text.WriteRune(r)
+		case r <= 0xffff:
+			fmt.Fprintf(&text, `\u%04x`, r)
+		default:
+			fmt.Fprintf(&text, `\U%08x`, r)
+		}
 	}
-	return `"` + name + `"`
+	return `"` + text.String() + `"`
 }
 
 // missing reports a file that is left out. who starts the sentence.
@@ -89,12 +111,18 @@ func (n *nameCheck) missing(path, who string, d decision) {
 		return
 	}
 	n.reported[path] = true
-	if d.final {
-		n.problems = append(n.problems, fmt.Sprintf("%s it is %s. Move it into the project.", who, d.reason))
-		return
+	problem := fmt.Sprintf("%s it is %s.", who, d.reason)
+	switch {
+	case d.reason == notAFile:
+		problem += " Put a file in its place."
+	case d.final:
+		problem += " Move it into the project."
+	case !utf8.ValidString(n.name(path)):
+		problem += " Rename it: molt.toml cannot hold a name that is not UTF-8."
+	default:
+		n.wanted, n.queue = append(n.wanted, n.name(path)), append(n.queue, path) // so that one line mends it all
 	}
-	n.problems = append(n.problems, fmt.Sprintf("%s it is %s.", who, d.reason))
-	n.wanted, n.queue = append(n.wanted, n.name(path)), append(n.queue, path) // so that one line mends it all
+	n.problems = append(n.problems, problem)
 }
 
 func (n *nameCheck) checkCode(s source, l literal) {
@@ -169,7 +197,8 @@ func staysInside(folder, written string) bool {
 	return !filepath.IsAbs(written) && (!filepath.IsLocal(folder) || filepath.IsLocal(filepath.Join(folder, written)))
 }
 
-// locate returns the path of the ordinary file that a string names, or "". Most strings cost no call to the system.
+// locate returns the path of the file that a string names, or of a pipe or device in the project; or else "".
+// Most strings cost no call to the system.
 func (n *nameCheck) locate(folder, written string) string {
 	first, _, _ := strings.Cut(written, "/")
 	if n.listings[folder] == nil {
@@ -187,8 +216,11 @@ func (n *nameCheck) locate(folder, written string) string {
 		path = filepath.Join(folder, path)
 	}
 	isSystems := systemPath.MatchString(path) && !contains(n.project.Dir, path)
-	if n.taken[path] == "" && (isSystems || files.CheckInput(path) != nil) {
-		return ""
+	if n.taken[path] != "" || !isSystems && files.CheckInput(path) == nil {
+		return path
 	}
-	return path
+	if contains(n.project.Dir, path) && n.judge(path).final == notAFile {
+		return path
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ const ListName = ".molt-files.json"
 // The files are first added to a hidden stage in the folder, and Deliver then moves them into place. The folder's list
 // holds the name and the digest of each, so the next delivery can tell three sorts of file apart:
 //   - Molt's, as it left them: replaced, or deleted if they are no longer part of the bundle;
-//   - Molt's, but changed since: never deleted, and copied before they are replaced, unless they are programs;
+//   - Molt's, but changed since: never deleted, and copied before they are replaced, unless they are compiled programs;
 //   - the user's: never touched. One that stands in the way fails the delivery before anything has changed.
 //
 // The list names a file before the file arrives, so a delivery that is cut short can be made again.
@@ -135,7 +136,7 @@ func (b *Bundle) plan(listed map[string]string) (p deliveryPlan, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.digests)) {
-		info, err := b.home.Stat(name)
+		_, err := b.home.Stat(name)
 		switch digest := b.digest(name); {
 		case digest == b.digests[name]:
 			continue
@@ -145,7 +146,7 @@ func (b *Bundle) plan(listed map[string]string) (p deliveryPlan, err error) {
 		case digest == "" || listed[name] == "":
 			return p, fmt.Errorf("%s was not written by Molt, and would be replaced. Move it away, or name another folder",
 				b.home.Path(name))
-		case digest != listed[name] && !b.isProgram(name, info):
+		case digest != listed[name] && !b.isReworkedProgram(name):
 			p.changed = append(p.changed, name)
 		}
 		p.moves = append(p.moves, name)
@@ -153,10 +154,20 @@ func (b *Bundle) plan(listed map[string]string) (p deliveryPlan, err error) {
 	return p, nil
 }
 
-// isProgram reports whether a change to a file is the work of a tool, such as strip, and no loss.
-func (b *Bundle) isProgram(name string, info fs.FileInfo) bool {
+// isReworkedProgram reports whether a change to a file is the work of a tool, such as strip, and no loss. A script
+// that the user put in a program's place is not.
+func (b *Bundle) isReworkedProgram(name string) bool {
 	staged, err := os.Stat(b.Staged(name))
-	return err == nil && staged.Mode()&info.Mode()&0o100 != 0
+	return err == nil && staged.Mode()&0o100 != 0 && isCompiled(b.home.Path(name))
+}
+
+func isCompiled(path string) bool {
+	file, err := Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return bytes.HasPrefix(head(file), []byte("\x7fELF"))
 }
 
 // makesWay reports whether only stale files stand where name goes: a file that becomes a folder, or the reverse.

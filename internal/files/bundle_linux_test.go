@@ -67,3 +67,25 @@ func TestBundleChangesNothingIfTheUsersFileIsInTheWay(t *testing.T) {
 	holds(t, outside+"/moved/a", "1")
 	holds(t, dir+"/mine/file", "mine")
 }
+
+func TestBundleKeepsAScriptThatTookAProgramsPlace(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range []struct {
+		found  string
+		copies int
+	}{{"", 0}, {"\x7fELF, stripped", 0}, {"#!/bin/sh", 1}} {
+		if c.found != "" {
+			check(t, os.WriteFile(dir+"/game", []byte(c.found), 0o777))
+		}
+		b, err := files.NewBundle(dir)
+		check(t, err)
+		_, err = b.Add("game", strings.NewReader("\x7fELF"), 0o777)
+		check(t, err)
+		d, err := b.Deliver()
+		b.Close()
+		if err != nil || len(d.Copies) != c.copies {
+			t.Errorf("over %q: got %+v, %v", c.found, d, err)
+		}
+	}
+	holds(t, dir+"/game.bak", "#!/bin/sh")
+}

@@ -183,8 +183,8 @@ func (s *Source) Close() {
 // Probe finds and tries the compiler and linker.
 func Probe() (build.Toolchain, error) { return build.Probe() }
 
-// WriteSDK writes what a library needs to be built elsewhere.
-func WriteSDK(dir string) error { return sdk.Write(dir) }
+// WriteSDK writes what a library needs to be built elsewhere. Listeners hear of the copies kept of edited files.
+func WriteSDK(dir string, listeners ...func(kept string)) error { return sdk.Write(dir, listeners...) }
 
 // ABIVersion is the version of the boundary.
 const ABIVersion = sdk.ABIVersion

@@ -44,7 +44,9 @@ func sdkCommand() *cobra.Command {
   c++ -std=c++20 -shared -fPIC -I sdk/include sdk/src/*.cpp ai.cpp -o build/libai.so`,
 		RunE: func(_ *cobra.Command, arguments []string) error {
 			printer := newPrinter(false)
-			err := nativesys.WriteSDK(arguments[0])
+			err := nativesys.WriteSDK(arguments[0], func(kept string) {
+				printer.Result("", output.Safe("A file of the SDK had been changed by hand, and is kept as "+kept+"."))
+			})
 			if err == nil {
 				printer.Result("", fmt.Sprintf("Wrote the SDK for ABI %d in %s",
 					nativesys.ABIVersion, output.Safe(arguments[0])))

@@ -135,6 +135,23 @@ func (o Output) examine(afterRun bool) (old earlier, err error) {
 	return old, err
 }
 
+// Same reports whether two paths lead to one ordinary file, which need not exist yet.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
+	}
+	a, errA = resolve(a)
+	b, errB = resolve(b)
+	if errA != nil || errB != nil || filepath.Base(a) != filepath.Base(b) {
+		return false
+	}
+	infoA, errA = os.Stat(filepath.Dir(a))
+	infoB, errB = os.Stat(filepath.Dir(b))
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // resolve returns the file that path leads to, which need not exist, though its folder must.
 func resolve(path string) (string, error) {
 	const mostLinks = 255

@@ -12,14 +12,15 @@ import (
 
 // Write puts what another build system needs in out: include/, src/ and molt.cmake. Files that are already right are
 // left alone, so that nothing is rebuilt for them. If a file of the user's is in the way, nothing is written.
-func Write(out string) error {
-	if err := write(out); err != nil {
+// Each listener is told the path of each copy that is kept of a file that the user had edited.
+func Write(out string, listeners ...func(kept string)) error {
+	if err := write(out, listeners); err != nil {
 		return fmt.Errorf("the SDK was not written: %w", err)
 	}
 	return nil
 }
 
-func write(out string) error {
+func write(out string, listeners []func(string)) error {
 	bundle, err := files.NewBundle(out)
 	if err != nil {
 		return err
@@ -51,6 +52,11 @@ func write(out string) error {
 			return inSDK && (!strings.HasPrefix(name, "src/") || says(name, "namespace molt"))
 		}
 	}
-	_, err = bundle.Deliver()
+	delivery, err := bundle.Deliver()
+	for _, kept := range delivery.Copies {
+		for _, tell := range listeners {
+			tell(kept)
+		}
+	}
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/molt-engine/molt/internal/engine"
 	"github.com/molt-engine/molt/internal/event"
@@ -40,7 +39,7 @@ func (s *session) checkOutputs() error {
 			continue
 		}
 		for _, other := range others {
-			if other.path != "" && sameFile(o.path, other.path) {
+			if other.path != "" && files.Same(o.path, other.path) {
 				return fmt.Errorf("%s and %s both name %s. Give each a file of its own", other.flag, o.flag, o.path)
 			}
 		}
@@ -55,18 +54,6 @@ func (s *session) checkOutputs() error {
 		}
 	}
 	return nil
-}
-
-// sameFile reports whether two paths lead to one ordinary file, which need not exist yet.
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
-	}
-	a, _ = filepath.Abs(a)
-	b, _ = filepath.Abs(b)
-	return a == b
 }
 
 func (s *session) startTrace() (end func() error, err error) {

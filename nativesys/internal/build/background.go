@@ -134,7 +134,7 @@ func (j *job) chore(kind choreKind, f *sourceFile) func() {
 			defer j.building.Unlock()
 			j.chores.precompiling[entry] = err != nil && exists(entry.Path(outsideFile))
 		}
-	case kind == catchingUp && !begun.isWhole() && known != nil && begun.outline != nil:
+	case kind == catchingUp && !begun.isWhole() && known != nil && begun.outline != nil && j.chores.untilSave.Err() == nil:
 		untilSave := j.chores.untilSave
 		return func() { j.catchUp(inBackground(untilSave), f, begun, known) }
 	}

@@ -92,7 +92,7 @@ func unknownFlag(flags []string) string {
 	for _, flag := range withoutPreprocessing(flags) {
 		known := hasPrefix(flag, "-W", "-std=", "-g", "-m", "-pedantic", "-fdiagnostics-", "-fconstexpr-", "-ftemplate-",
 			"-fmax-errors=", "-ferror-limit=", "-fstack-protector", "-fno-stack-protector") ||
-			slices.Contains(strings.Fields(`-O -O0 -O1 -O2 -O3 -Os -Og -w -pipe -pthread -fPIC -fexceptions -fno-exceptions -frtti
+			slices.Contains(strings.Fields(`-O -O1 -O2 -O3 -Os -Og -w -pipe -pthread -fPIC -fexceptions -fno-exceptions -frtti
 				-fno-rtti -fwrapv -fno-strict-aliasing -fno-omit-frame-pointer -fomit-frame-pointer -fsigned-char -funsigned-char
 				-funroll-loops -fno-math-errno -fno-trapping-math -fcoroutines -fpermissive -fcolor-diagnostics -fno-char8_t
 				-fvisibility=hidden -fvisibility-inlines-hidden -fno-plt`), flag)

@@ -174,10 +174,10 @@ func (j *job) readOutline(ctx context.Context, u *unit, s *survey) (err error) {
 	}
 	u.manifest = mergeManifests(u.manifest, s.manifest)
 	u.outline, err = s.prelude.Outline(split)
-	if err != nil {
+	if errors.Is(err, outline.ErrOrder) {
 		return errors.Join(errIncludes, err)
 	}
-	return nil
+	return err
 }
 
 // outsideWords holds every word of the outside headers so far. A project's macro that is not among them cannot affect any.

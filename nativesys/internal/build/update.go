@@ -197,7 +197,7 @@ func (j *job) patch(ctx context.Context, u *unit) (err error) {
 	}
 	defer j.discard(code.path)
 	made := &patch{outline: u.outline, unit: text.Unit}
-	made.base, made.code, err = j.splice(u.source, old.whole, code, text.Reached)
+	made.base, made.code, err = j.splice(u.source, old.whole, code, object.Names{Reached: text.Reached, Constants: text.Constants})
 	if err != nil {
 		return err
 	}
@@ -209,7 +209,7 @@ func (j *job) patch(ctx context.Context, u *unit) (err error) {
 	return nil
 }
 
-func (j *job) splice(source string, whole, code *compiled, reached []string) (_, _ *compiled, err error) {
+func (j *job) splice(source string, whole, code *compiled, names object.Names) (_, _ *compiled, err error) {
 	base, err := whole.read()
 	if err != nil {
 		return nil, nil, err
@@ -219,7 +219,7 @@ func (j *job) splice(source string, whole, code *compiled, reached []string) (_,
 		return nil, nil, err
 	}
 	tag := fmt.Sprint(j.serial.Add(1))
-	base, amendment, err = object.Splice(base, amendment, tag, func(symbol string) bool { return outline.Mangled(symbol, reached) })
+	base, amendment, err = object.Splice(base, amendment, tag, names)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ func compile(t *testing.T, compiler, text string) *File {
 	return f
 }
 
-func reached(symbol string) bool { return strings.Contains(symbol, "edited") }
+var reached = Names{Reached: []string{"edited"}}
 
 func TestSplicedObjectsAreOneProgram(t *testing.T) {
 	const common = `static const int table[] = {1, 2, 3};

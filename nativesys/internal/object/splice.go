@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,17 +26,34 @@ var errCommands = errors.New("its commands name other types")
 type splice struct {
 	base, patch *editor
 	tag         string // makes new names unique in the library
-	isReached   func(symbol string) bool
+	names       Names
 
 	loops    map[int]int // from the base's sections to the patch's
 	replaced map[string]bool
 	baseLive []bool
 }
 
-// Splice returns the two objects to link in place of base. The second must come after all whole objects. isReached says
-// whether a symbol's name involves something that the edit has reached.
-func Splice(base, patch *File, tag string, isReached func(symbol string) bool) (_, _ *File, err error) {
-	s := &splice{base: base.edit(), patch: patch.edit(), tag: tag, isReached: isReached,
+// Names is what the source says of a patch, by unqualified names.
+type Names struct {
+	Reached   []string // by the edit, so the base's may be out of date
+	Constants []string // private variables that only their initialisers write
+}
+
+func (s *splice) isReached(symbol string) bool {
+	return slices.ContainsFunc(s.names.Reached, func(name string) bool {
+		return strings.Contains(symbol, strconv.Itoa(len(name))+name)
+	})
+}
+
+func (s *splice) isConstant(symbol string) bool {
+	name := readable(symbol)
+	name, _, _ = strings.Cut(name[strings.LastIndex(name, "::")+1:], "[") // before any ABI tag
+	return !strings.HasPrefix(symbol, "_ZZ") && slices.Contains(s.names.Constants, strings.TrimPrefix(name, ":"))
+}
+
+// Splice returns the two objects to link in place of base. The second must come after all whole objects.
+func Splice(base, patch *File, tag string, names Names) (_, _ *File, err error) {
+	s := &splice{base: base.edit(), patch: patch.edit(), tag: tag, names: names,
 		loops: map[int]int{}, replaced: map[string]bool{}}
 	if patch.InitialisesTemplates() {
 		return nil, nil, errors.New("a template's variable is initialised at run time")
@@ -220,6 +238,9 @@ func (s *splice) isSame(patched, old symbol) bool {
 	}
 	// Things with no name of their own are numbered through the file, and a patch has only some of it.
 	numbered := strings.ContainsAny(patched.name, ".$") || !strings.HasPrefix(patched.name, "_Z")
+	if a.isMutable() && b.isMutable() {
+		return s.isConstant(patched.name) && !numbered && !s.isReached(patched.name) && a.Size == b.Size && a.Flags&elf.SHF_TLS == 0
+	}
 	return !a.isCode() && !a.isMutable() && !b.isMutable() && a.Flags&elf.SHF_MERGE == 0 && b.Flags&elf.SHF_MERGE == 0 &&
 		patched.value == 0 && old.value == 0 && !numbered && !s.isReached(patched.name) && len(a.references) == len(b.references) &&
 		bytes.Equal(s.patch.contents(patched.section), s.base.contents(old.section))

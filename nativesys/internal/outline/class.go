@@ -1,6 +1,9 @@
 package outline
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Members that the language itself calls.
 var calledByLanguage = words(`begin end get main await_ready await_suspend await_resume await_transform
@@ -59,7 +62,7 @@ func (p *parser) members(d *declaration, class statement, scope string, skip map
 	// A method may override without saying so, and is then called through a table that has its address.
 	whole := class.derived || d.implicit || d.kind == opaque || class.className == 0 || p.has(from, to, "virtual")
 	d.built = d.built || class.derived
-	access := ""
+	access, prefix, types := "", p.text(class.className)+"::", 0
 	for i := from; i < to; {
 		if p.is(i, "public", "private", "protected") {
 			access, i = p.text(i), i+2
@@ -71,7 +74,7 @@ func (p *parser) members(d *declaration, class statement, scope string, skip map
 		}
 		s := p.statement(i, to)
 		i = s.to
-		inner := scope + p.text(class.className) + " " + access + ": "
+		inner := scope + p.text(class.className) + " " + access + strconv.Itoa(types) + ": "
 		has := s.specifiers
 		if s.name != 0 && !s.strange && !has["friend"] {
 			p.membersOf[p.text(s.name)] = append(p.membersOf[p.text(s.name)], class)
@@ -81,7 +84,9 @@ func (p *parser) members(d *declaration, class statement, scope string, skip map
 			d.built, d.stateful = true, d.stateful || p.hasStatics(s.from, s.to)
 			d.passive = d.passive && !p.isForced(s) && !(has["static"] && has["inline"])
 			for at := s.from; at < s.to; at++ {
-				p.bound[p.text(at)] = p.bound[p.text(at)] || p.is(at+1, "(")
+				if p.is(at+1, "(") {
+					p.bound[prefix+p.text(at)] = true
+				}
 			}
 		case s.members != 0:
 			skip[s.className] = true
@@ -89,12 +94,17 @@ func (p *parser) members(d *declaration, class statement, scope string, skip map
 			fallthrough
 		case s.parameters == 0 || has["typedef"] || has["using"] || has["static_assert"]:
 			p.field(d, s, skip)
+			// A method's signature sees only the types and constants before it, so its place among them is part of it.
+			if has["using"] || has["typedef"] || has["static"] || s.key != "" {
+				types++
+			}
 		case p.isPlainMethod(s, class) && !whole:
 			m := p.method(d, s, inner)
+			p.plain[prefix+p.text(s.name)] = true
 			methodSkips[m] = map[int]bool{s.name: true}
 			p.parameterNames(s, methodSkips[m])
 		default:
-			p.bound[p.text(s.name)], skip[s.name] = true, true
+			p.bound[prefix+p.text(s.name)], skip[s.name] = true, true
 			p.parameterNames(s, skip)
 			d.built = d.built || p.text(s.name) == p.text(class.className)
 			d.stateful = d.stateful || s.body != 0 && (d.internal || d.template || s.template) && p.hasStatics(s.body, s.to)
@@ -137,14 +147,16 @@ func (p *parser) field(d *declaration, s statement, skip map[int]bool) {
 
 func (p *parser) enumeration(d *declaration, enum statement, skip map[int]bool) {
 	scoped := p.is(enum.from+1, "class", "struct") || p.is(enum.className-1, "class", "struct")
+	angles := false // after which a comma may be between template arguments
 	for i := enum.members + 1; i < p.after(enum.members)-1; i = p.after(i) {
+		angles = angles || p.is(i, "<")
 		if !p.isName(i) || !p.is(i-1, "{", ",") {
 			continue
 		}
 		if !scoped && enum.members == d.members {
 			d.names = append(d.names, p.text(i))
 		}
-		if !p.has(enum.members, i, "<") {
+		if !angles {
 			skip[i], p.enumerators[p.text(enum.className)+"::"+p.text(i)] = true, enum.className != 0
 		}
 	}

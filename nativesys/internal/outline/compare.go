@@ -124,7 +124,7 @@ func Compare(old, now *Outline) *Plan {
 		})
 	}
 	for d := range p.reached {
-		p.Checks = append(p.Checks, now.check(d, before[d]))
+		p.Checks = append(p.Checks, now.check(d, before[d], p.inPlace))
 	}
 	return p
 }
@@ -192,7 +192,12 @@ func (p *Plan) unnamed(d *declaration, edited bool) {
 		return
 	}
 	for _, owner := range d.owners {
-		p.spreadName(owner, asType, false)
+		// An enum's enumerators, and the other names of a class, give values of it too.
+		for _, declared := range p.outline.byName[owner] {
+			for _, name := range declared.names {
+				p.spreadName(name, asType, false)
+			}
+		}
 	}
 }
 
@@ -214,7 +219,7 @@ func (p *Plan) reach(d *declaration, head bool) {
 	case d.kind == function && head && !d.passive:
 		p.forbid("the signature of " + d.label() + " is involved")
 	}
-	if d.method && p.outline.instantiates && d.template {
+	if p.outline.instantiates && d.template {
 		p.refuse("it instantiates a template explicitly")
 	}
 	p.spread(d, head)
@@ -282,10 +287,10 @@ func (o *Outline) carriers(name string) map[*declaration]bool {
 }
 
 // check identifies a declaration's text, and whether this file knows each name that is new in it.
-func (o *Outline) check(d, was *declaration) uint64 {
+func (o *Outline) check(d, was *declaration, inPlace func(name string) bool) uint64 {
 	text := fmt.Append(nil, d.hash)
 	for _, name := range slices.Concat(d.names, slices.Sorted(maps.Keys(d.mentions))) {
-		if was != nil && (was.mentions[name] != 0 || slices.Contains(was.names, name)) {
+		if was != nil && inPlace(name) && (was.mentions[name] != 0 || slices.Contains(was.names, name)) {
 			continue
 		}
 		earlier := slices.ContainsFunc(o.byName[name], func(other *declaration) bool { return other.index < d.index })

@@ -44,6 +44,7 @@ type declaration struct {
 	implicit bool     // it can be used without being named
 	owners   []string // of an implicit one: types that its users must name, directly or not
 	stateful bool     // it has data that a patch could not share with its file's object
+	constant bool     // a private variable that does not change once it is initialised
 	built    bool     // a class with a constructor, a destructor or a base
 
 	mentions map[string]use
@@ -90,6 +91,7 @@ func (p *parser) collect(d *declaration, skip map[int]bool) {
 			case skip[i] || p.beingDeclared(i):
 				d.locals[t.text] = true
 			case p.is(i-1, "::") && p.enumerators[p.text(i-2)+"::"+t.text]:
+			case d.chains(i) && p.is(i-1, "."):
 			case d.lists(i):
 				d.mentions[t.text] |= listed
 			case d.body != 0 && i > d.body:

@@ -8,13 +8,17 @@ import (
 // isPrototype tells `Foo make(Bar);` from `Foo made(bar);`.
 func (p *parser) isPrototype(s statement) bool {
 	first := s.parameters + 1
-	if s.specifiers["void"] || s.template || p.is(s.name, "operator") || p.is(first, ")", "const", "...", "[") {
+	if s.specifiers["void"] && !p.has(s.from, s.name, "*") || s.template && !s.special || p.is(s.name, "operator") || p.is(first, ")", "const", "...") ||
+		p.is(first, "[") && p.is(first+1, "[") {
 		return true
 	}
 	if builtinTypes[p.text(first)] || classKeys[p.text(first)] {
 		return !p.is(first+1, "(", "{")
 	}
 	end, last := p.afterName(first, s.to), ""
+	if !p.isName(first) && !p.is(first, "::", "typename") || p.enumerators[p.text(end-3)+"::"+p.text(end-1)] {
+		return false
+	}
 	for i := first; i < end && !p.is(i, "<"); i++ {
 		last = p.text(i)
 	}
@@ -68,12 +72,12 @@ func (p *parser) declareFunction(d *declaration, at place, skip map[int]bool) {
 	d.stateful = d.body != 0 && !shared && p.hasStatics(d.body, d.to)
 	switch {
 	case d.method:
-		d.implicit = name == "operator" || name == class || p.is(d.name-1, "~") || p.bound[name] || p.types[class] == nil
-		if d.implicit = d.implicit || d.special; d.implicit && p.types[class] != nil {
+		d.implicit = !p.plain[class+"::"+name] || p.bound[class+"::"+name] || d.special
+		if d.implicit && p.types[class] != nil && p.types[class].members != 0 {
 			d.owners = []string{class}
 		}
-	case name == "operator" || p.outside.calls(name) || p.outside.namespaces[at.namespace] || p.is(d.name-1, "::") &&
-		p.outside.namespaces[p.text(d.name-2)] || p.outside.declaresGlobally(name) && at.namespace == "" && !at.internal:
+	case name == "operator" || p.outside.calls(name) || p.outside.roots[at.root] || p.is(d.name-1, "::") && p.outside.roots[p.text(d.name-2)] ||
+		p.is(d.name-1, "::") && p.outside.namespaces[p.text(d.name-2)] && !p.namespaces[p.text(d.name-2)] || p.outside.declaresGlobally(name) && at.namespace == "" && !at.internal:
 		d.implicit, d.owners = true, p.parameterOwners(d)
 	case d.special || p.types[name] != nil: // or a deduction guide
 		d.implicit, d.owners = true, p.specialisationOwners(d, d.name)
@@ -116,7 +120,8 @@ func (p *parser) parameterOwners(d *declaration) []string {
 
 // specialisationOwners returns the template, if it is the project's, or else the project's classes in its arguments.
 func (p *parser) specialisationOwners(d *declaration, name int) []string {
-	if len(p.byName[p.text(name)]) > 0 && !p.outside.types[p.text(name)] {
+	isPrimary := func(other *declaration) bool { return !other.special && !other.implicit }
+	if slices.ContainsFunc(p.byName[p.text(name)], isPrimary) && !p.outside.types[p.text(name)] {
 		return []string{p.text(name)}
 	}
 	var owners []string

@@ -47,6 +47,9 @@ func cloneTokens(tokens []token) []token {
 	return tokens
 }
 
+// ErrOrder says that a file needs another Prelude, which reads fewer of its headers early.
+var ErrOrder = errors.New("its meaning depends on the order of its includes")
+
 // Outline reads a file that has the includes of the one that the Prelude was made for.
 func (p *Prelude) Outline(s *Split) (*Outline, error) {
 	o, err := p.parse(s)
@@ -54,7 +57,7 @@ func (p *Prelude) Outline(s *Split) (*Outline, error) {
 		return nil, err
 	}
 	if s.betweenDeclarations() < p.hoisted || o.hoistable(s.headers[:p.hoisted]) < p.hoisted {
-		return nil, errors.New("its meaning depends on the order of its includes")
+		return nil, ErrOrder
 	}
 	return o, nil
 }

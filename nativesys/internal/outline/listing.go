@@ -9,6 +9,7 @@ import (
 type listing struct {
 	span
 	systems []span
+	calls   []int // the names of Module's own methods in it
 }
 
 var listMakers = words("startup pre_update update post_update on_load on_unload action run_if")
@@ -17,6 +18,10 @@ func (d *declaration) lists(i int) bool {
 	return slices.ContainsFunc(d.listings, func(l listing) bool {
 		return slices.ContainsFunc(l.systems, func(s span) bool { return s.from <= i && i < s.to })
 	})
+}
+
+func (d *declaration) chains(i int) bool {
+	return slices.ContainsFunc(d.listings, func(l listing) bool { return slices.Contains(l.calls, i) })
 }
 
 // findListings finds the lists of systems in a function that takes a molt::Module. It finds none where the function
@@ -76,7 +81,7 @@ func (c *code) chain(from, to int) listing {
 			}
 			l.systems = append(l.systems, c.list(name+2, last)...)
 		}
-		l.to = c.after(end)
+		l.to, l.calls = c.after(end), append(l.calls, name)
 	}
 	if !c.is(l.to, ";") {
 		l.systems = nil

@@ -59,6 +59,12 @@ func TestAnEditReachesWhatCanUseIt(t *testing.T) {
 			"const char* const s = R\"x(\n#define } «1→2»)x\"; int f() { return 1; }",
 		},
 		"patch": {
+			"namespace fs = std::filesystem; struct E {}; typedef void (E::*Fn)(); static R r(&g); int f() { fs::path p; return «1→2»; }",
+			"struct A { int update() { return «1→2»; } }; static void move() { A{}.update(); }" + other + list,
+			"{{ namespace molt::detail {} }} namespace game::detail { int f() { return «1→2»; } }",
+			"struct U { virtual int g(); }; struct V { struct W { int g(); }; }; int V::W::g() { return «1→2»; }",
+			"namespace a { void move() { «1→2»; } } using a::move;" + other + list,
+			"static const std::vector<int> t = {1}; int f() { return t[0] + «1→2»; }",
 			"static void move() { «1→2»; }" + other + list,
 			"enum class Sfx { move }; struct Sound { Sfx id = Sfx::move; int move; }; static void move() { «1→2»; }" + other + list,
 			"static void move() { «1→2»; } struct Later { int move = 0; int n = other.move; };" + other + list,
@@ -70,6 +76,15 @@ func TestAnEditReachesWhatCanUseIt(t *testing.T) {
 			"{{ struct S { void step(int); void go() { step(1); } }; }} static int step(int) { return «1→2»; } int f() { return step(1); }",
 		},
 		"whole": {
+			"struct R { R(auto); }; static R r([] { return «1→2»; });",
+			"struct F { F(int); }; struct P { P(F*); }; P p(new F(«1→2»));",
+			"struct Enemy {}; enum class Kind { Enemy }; struct S { S(Kind, int); }; static S s(Kind::Enemy, «1→2»);",
+			"enum Flag { a = 1, b = 2 }; inline int operator|(Flag, Flag) { return «1→2»; } int f() { return a | b; }",
+			"struct S {}; struct E { S (E::*state)() = &E::«idle→run»; }; int f() { return sizeof(E); }",
+			"{{ namespace lib { template <class> int rank; } }} struct A {}; struct B {}; template <> constexpr int lib::rank<A> = 5;" +
+				"template <> constexpr int lib::rank<B> = «1→2»; int f() { return lib::of(B{}); }",
+			"template <class T> int g(T) { return «1→2»; } template int g<int>(int);",
+			"struct V { virtual int g(); }; using W = V; int W::g() { return «1→2»; }",
 			"static void move(«→int») {}" + other + list,
 			"static void move() {}" + other + " void add(Module& m) { m.update<move«→, other»>(); }",
 			"constexpr int n = «1→2»; static void move() {} void add(Module& m) { m.update<move>(); m.type<T>().range(n); }",
@@ -142,6 +157,22 @@ func TestFilesThatKnowOtherNamesCheckAnEditApart(t *testing.T) {
 	knows, knowsToo, lacks := checks("int g();"), checks("int other(); int g();"), checks("int other();")
 	if len(knows) != 1 || !slices.Equal(knows, knowsToo) || slices.Equal(knows, lacks) {
 		t.Errorf("got %v, %v and %v", knows, knowsToo, lacks)
+	}
+}
+
+func TestMistakesThatChangeNoCodeAreStillChecked(t *testing.T) {
+	if plan := Compare(versions(t, "struct A { «using Id = int; Id get_id();→Id get_id(); using Id = int;» };")); len(plan.Checks) == 0 {
+		t.Error("a method that has moved before its type is not checked")
+	}
+	checks := func(text string) []uint64 {
+		return Compare(versions(t, text+"\n# 1 \"h\"\ninline int length_of(Vec) { return 1; }")).Checks
+	}
+	if lacks := checks("«struct Vec {};→»"); slices.Contains(checks("«struct Vec {};→struct Other {};\n# 1 \"v\"\nclass Vec;»"), lacks[0]) {
+		t.Error("a file that has lost a type may leave its check to one that has it still")
+	}
+	patch, err := Compare(versions(t, "enum State { walk }; «→static float walk = 2;»")).Patch()
+	if err != nil || !strings.Contains(patch.Text, "State") {
+		t.Errorf("the patch would not show the clash: %v, %v", patch, err)
 	}
 }
 

@@ -10,8 +10,9 @@ type Outside struct {
 	Key string // the same for the same text
 
 	namespaces map[string]bool
+	roots      map[string]bool // the namespaces that are in no other
 	types      map[string]bool
-	members    map[string]bool // used after . or ->, or after a class and ::
+	members    map[string]bool // called after . or ->, or named after a class and ::
 	called     map[string]int  // without a qualifier, so that a function of the project's may be found: the last header
 	declared   map[scoped]declared
 	inner      map[string]bool // declared in a named namespace or a class
@@ -53,11 +54,12 @@ func newOutside(key string, s *Split, headers []header) (*Outside, string, error
 		return nil, "", err
 	}
 	o := &Outside{
-		Key: key, namespaces: map[string]bool{}, types: map[string]bool{}, members: map[string]bool{},
+		Key: key, roots: map[string]bool{}, namespaces: map[string]bool{}, types: map[string]bool{}, members: map[string]bool{},
 		called: map[string]int{}, declared: map[scoped]declared{}, inner: map[string]bool{},
 	}
 	for name := range p.namespaces {
-		o.namespaces[strings.Clone(name)] = true
+		name = strings.Clone(name)
+		o.namespaces[name], o.roots[name] = true, p.roots[name]
 	}
 	for _, d := range p.declarations {
 		number, _ := slices.BinarySearch(ends, d.from+1)
@@ -119,7 +121,8 @@ func (o *Outside) noteUses(p *parser, d *declaration, number int) {
 			how = p.useAt(i)
 			switch {
 			case how&member != 0 || how&qualified != 0 && p.qualifier(i) != "":
-				if !o.members[name] {
+				// Only a call, or the taking of an address, can be of a method.
+				if !o.members[name] && (p.is(i+1, "(", "<") || how&qualified != 0) {
 					o.members[strings.Clone(name)] = true
 				}
 			case how&unqualified != 0 && how&bare == 0 && !p.is(i+2, ")") && p.types[name] == nil && i != d.name &&

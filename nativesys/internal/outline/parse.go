@@ -20,16 +20,19 @@ type Outline struct {
 type parser struct {
 	*Outline
 	namespaces  map[string]bool
+	roots       map[string]bool // the namespaces that are in no other
 	types       map[string]*declaration
 	enumerators map[string]bool        // as Enum::name
 	inert       map[string]bool        // names that make an initialiser run no code
-	bound       map[string]bool        // methods that are part of their class
+	bound       map[string]bool        // methods that are part of their class, as Class::name
+	plain       map[string]bool        // and those that are not
 	membersOf   map[string][]statement // the classes that have a member of some name
 }
 
 // place is the namespaces around a declaration.
 type place struct {
 	scope, namespace string
+	root             string // the outermost namespace
 	internal         bool
 }
 
@@ -45,7 +48,7 @@ func parse(tokens []token, outside *Outside) (*parser, error) {
 	p := &parser{
 		Outline:    &Outline{code: c, outside: outside, byName: map[string][]*declaration{}},
 		namespaces: map[string]bool{}, types: map[string]*declaration{}, enumerators: map[string]bool{},
-		bound: map[string]bool{}, membersOf: map[string][]statement{},
+		bound: map[string]bool{}, plain: map[string]bool{}, roots: map[string]bool{}, membersOf: map[string][]statement{},
 		inert: words(`std array pair string_view size_t int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t
 			molt Vec2 Vec3 Quat Color Entity glm vec2 vec3 vec4 ivec2 ivec3 ivec4`),
 	}
@@ -109,6 +112,9 @@ func (p *parser) enter(at place, from, open int) place {
 	for i := from; i < open; i = p.after(i) {
 		if p.isName(i) {
 			p.namespaces[p.text(i)], p.inert[p.text(i)], named = true, true, true
+			if at.root == "" {
+				at.root, p.roots[p.text(i)] = p.text(i), true
+			}
 			if !p.is(i-1, "inline") && !p.is(i-2, "inline") {
 				at.namespace = p.text(i)
 			}
@@ -176,7 +182,7 @@ func (p *parser) declare(s statement, at place) {
 
 // nameStrange gives an opaque declaration every name that it may declare.
 func (p *parser) nameStrange(d *declaration) {
-	if d.specifiers["using"] {
+	if d.specifiers["using"] || d.specifiers["namespace"] {
 		return
 	}
 	end := d.to
@@ -188,7 +194,7 @@ func (p *parser) nameStrange(d *declaration) {
 			d.names = append(d.names, p.text(i))
 		}
 	}
-	d.stateful = d.body == 0 || p.hasStatics(d.body, d.to)
+	d.stateful = d.body == 0 && !d.specifiers["typedef"] || d.body != 0 && p.hasStatics(d.body, d.to)
 }
 
 func (p *parser) declareAlias(d *declaration, skip map[int]bool) {
@@ -202,4 +208,9 @@ func (p *parser) declareAlias(d *declaration, skip map[int]bool) {
 	}
 	// A using declaration may bring a function to where an outside header finds it.
 	d.implicit = introduces && p.outside.calls(d.label())
+	others := p.byName[d.label()]
+	if introduces && p.outside.Key != "" && len(d.names) <= 2 && d.label() == p.text(d.name) && len(others) > 0 &&
+		!slices.ContainsFunc(others, func(other *declaration) bool { return other.kind != function }) {
+		d.kind, skip[d.name] = function, true // it is as good as a prototype
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -14,6 +13,8 @@ type Patch struct {
 	Text    string
 	Unit    string   // the name that its object has in debug information
 	Reached []string // the names whose old definitions it must not use
+	// Constants are the private variables that it only reads, though they may get their values as the library loads.
+	Constants []string
 }
 
 // Whole returns the file's text, to be compiled after its Prelude.
@@ -58,7 +59,7 @@ func (p *Plan) Patch() (*Patch, error) {
 		// A patch has its own copy of what is private to the file. That must be the only one in use, if it has state or
 		// its address can be compared.
 		for _, d := range o.declarations {
-			used := s.kept[d] && (d.kind != opaque || slices.ContainsFunc(d.names, s.isMentioned))
+			used := s.kept[d] && (d.kind != opaque || s.isUsed(d))
 			if used && (d.stateful || p.addressIsTaken(d)) {
 				p.reach(d, false)
 			}
@@ -70,7 +71,20 @@ func (p *Plan) Patch() (*Patch, error) {
 	unit := strings.TrimSuffix(o.source, `"`) + ` (patch)"`
 	w := o.begin(unit, slices.Collect(maps.Keys(s.kept)), true)
 	s.write(w)
-	return &Patch{Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Reached: slices.Collect(maps.Keys(p.names))}, nil
+	patch := &Patch{Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Reached: slices.Collect(maps.Keys(p.names))}
+	for d := range s.kept {
+		if d.constant && !slices.ContainsFunc(o.byName[d.label()], func(other *declaration) bool { return !other.constant }) {
+			patch.Constants = append(patch.Constants, d.label())
+		}
+	}
+	return patch, nil
+}
+
+// isUsed reports whether the rest of the patch mentions a declaration.
+func (s *slice) isUsed(d *declaration) bool {
+	return slices.ContainsFunc(d.names, func(name string) bool {
+		return slices.ContainsFunc(s.users[name], func(user *declaration) bool { return user != d && s.kept[user] })
+	})
 }
 
 func (p *Plan) addressIsTaken(d *declaration) bool {
@@ -81,12 +95,5 @@ func (p *Plan) addressIsTaken(d *declaration) bool {
 		how := user.mentions[d.label()]
 		shadowed := how&qualified == 0 && (user.locals[d.label()] || user.class != nil && user.class.locals[d.label()])
 		return how&bare != 0 && !shadowed && (how&qualified != 0 || !d.method) && p.canName(user, d.label(), d.sort())
-	})
-}
-
-// Mangled reports whether a symbol's name has one of the names in it.
-func Mangled(symbol string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool {
-		return strings.Contains(symbol, strconv.Itoa(len(name))+name)
 	})
 }

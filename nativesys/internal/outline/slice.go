@@ -93,6 +93,9 @@ func (s *slice) keep(d *declaration) {
 		if !d.implicit {
 			s.want(name, d.sort())
 		}
+		if s.reached[d] && !d.method && name != "operator" {
+			s.want(name, asValue|asType) // so that a clash is reported
+		}
 	}
 	for name, how := range d.mentions {
 		for _, sort := range []reach{asValue, asMethod, asType} {

@@ -213,7 +213,8 @@ func (c *code) statement(from, to int) statement {
 			s.name, next = c.pointerName(i), c.after(next)
 		case text == "(":
 			s.parameters = i
-			s.strange = s.strange || s.name == 0 || c.is(i+1, "*", "&") || keywords[c.text(i-1)] && !c.is(s.name, "operator")
+			s.strange = s.strange || s.name == 0 || keywords[c.text(i-1)] && !c.is(s.name, "operator") ||
+				c.is(next, "(") || c.is(next, "[") && !c.is(next+1, "[")
 		case s.key != "" && s.members == 0 && (text == "{" || text == ":"):
 			next = s.openClass(c, i, arguments)
 		case text == "," || text == "{" || text == "[" || text == ":":
@@ -235,11 +236,15 @@ func (c *code) statement(from, to int) statement {
 
 // pointerName returns the name in a declarator such as (*handler)(int), or 0.
 func (c *code) pointerName(open int) int {
-	name := open + 2
+	star := open + 1
+	if end := c.afterName(star, c.after(open)); c.is(end-1, "::") {
+		star = end // of a pointer to a member
+	}
+	name := star + 1
 	if c.is(name, "const") {
 		name++
 	}
-	if c.is(open+1, "*", "&") && c.isName(name) && c.is(name+1, ")", "[") && c.is(c.after(open), "(", "[") {
+	if c.is(star, "*", "&") && c.isName(name) && c.is(name+1, ")", "[") && c.is(c.after(open), "(", "[") {
 		return name
 	}
 	return 0

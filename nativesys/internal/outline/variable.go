@@ -15,6 +15,7 @@ func (p *parser) declareVariable(d *declaration, at place, skip map[int]bool) {
 	declaredExtern := slices.ContainsFunc(p.byName[d.label()], func(o *declaration) bool { return o.specifiers["extern"] })
 	external := has["extern"] || has["inline"] || declaredExtern || class != ""
 	d.internal = has["static"] || constant && !external || p.types[class] != nil && p.types[class].internal
+	d.special = d.special || p.is(d.name+1, "<")
 	if class != "" || d.special {
 		d.implicit, d.owners = true, p.specialisationOwners(d, d.name)
 		if p.types[class] != nil {
@@ -26,7 +27,8 @@ func (p *parser) declareVariable(d *declaration, at place, skip map[int]bool) {
 	inert := has["constexpr"] || p.isInert(d)
 	onlyDeclared := has["extern"] && d.parameters == 0 && !p.has(d.from, d.to, "=", "{")
 	d.passive = onlyDeclared || d.template || inert && (d.internal || has["inline"])
-	d.stateful = (d.internal || d.template) && !(constant && inert)
+	d.constant = constant && d.internal && !d.template
+	d.stateful = (d.internal || d.template) && !d.constant && !(constant && inert)
 	for _, name := range d.names {
 		p.inert[name] = constant && inert && len(p.byName[name]) == countOf(d.names, name)
 	}

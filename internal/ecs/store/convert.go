@@ -13,7 +13,7 @@ func (s *Store) convert(id ComponentID, from, to *schema.Type, report *Report) e
 	for _, t := range s.tables[1:] {
 		if c := t.Column(id); c != nil && len(t.entities) > 0 {
 			held = true
-			t.written = s.clock // so that snapshots take up the new schema
+			t.written, s.unlisted = s.clock, true // so that snapshots take up the new schema
 			if err := s.convertColumn(m, to, c, t, older, report); err != nil {
 				return err
 			}

@@ -12,6 +12,7 @@ import (
 //
 //   - The world differs from its base, the snapshot that was last taken or restored, only in what has a stamp at or
 //     after baseMark. The next snapshot copies that, and shares the rest with the base.
+//   - A world of many small tables takes its snapshots in a quicker way, which steady.go describes.
 //   - Every part counts its holders. The last to let go returns it to the pool.
 //   - Names and dormant data are frozen by a snapshot, and the world copies what it writes of them afterwards.
 //   - The store's goroutine takes and restores snapshots. Any goroutine may read, retain and release one.
@@ -20,9 +21,11 @@ import (
 const never = 1<<64 - 1
 
 type history struct {
-	pool       *pool
-	base       *Snapshot // the latest that was taken or restored, which the next one shares with
-	baseMark   uint64
+	pool      *pool
+	base      *Snapshot // the latest that was taken or restored, which the next one shares with
+	baseMark  uint64
+	tableMark uint64 // that of the last snapshot whose tables are Table.saved
+	steadiness
 	structures uint64
 	collector  collector
 }
@@ -31,13 +34,13 @@ type history struct {
 // if there are more of them than could be put back. No commands may be queued.
 func (s *Store) Snapshot() (*Snapshot, error) {
 	mark := s.Mark()
-	p := s.pool
+	slab, p := s.copySmall(), s.pool
 	p.Lock()
 	defer p.Unlock()
 	snap := pop(&p.snapshots)
 	snap.pool, snap.refs = p, 1
 	s.describe(snap)
-	if err := errors.Join(s.saveTables(snap), s.saveCells(snap), s.seal(snap)); err != nil {
+	if err := errors.Join(s.saveTables(snap, slab), s.saveCells(snap), s.seal(snap)); err != nil {
 		p.releaseSnapshot(snap)
 		return nil, err
 	}
@@ -46,8 +49,12 @@ func (s *Store) Snapshot() (*Snapshot, error) {
 	} else {
 		snap.free, _ = p.save(nil, arena.BytesOf(s.free), nil)
 	}
+	if slab == nil {
+		s.listColumns(snap, s.baseMark, s.base == nil || snap.structure != s.base.structure)
+	}
 	s.rebase(snap, mark)
 	if s.checkable() {
+		p.assemble(snap)
 		s.checkSnapshot(snap)
 	}
 	return snap, nil
@@ -82,17 +89,20 @@ func (s *Store) seal(snap *Snapshot) error {
 	return nil
 }
 
-func (s *Store) saveTables(snap *Snapshot) error {
+func (s *Store) saveTables(snap *Snapshot, slab *blob) error {
+	if slab != nil {
+		return s.saveListed(snap, slab)
+	}
 	reshaped := s.base == nil
 	for _, t := range s.Tables() {
 		before := t.saved
-		if t.reshaped >= s.baseMark || s.base == nil {
+		if t.reshaped >= s.tableMark || s.base == nil {
 			reshaped, before = true, nil
 		}
 		if len(t.entities) == 0 {
 			continue
 		}
-		if before != nil && t.written < s.baseMark {
+		if before != nil && t.written < s.tableMark {
 			before.refs++
 			snap.heapRoom += before.heapRoom
 			snap.tables = append(snap.tables, before)
@@ -126,7 +136,7 @@ func (s *Store) saveTable(saved *SavedTable, t *Table, before *SavedTable) (err 
 		column := SavedColumn{Type: c.Type}
 		switch {
 		case c.size == 0:
-		case before != nil && c.written < s.baseMark:
+		case before != nil && c.written < s.tableMark:
 			column.blob = before.columns[i].blob.retain()
 		default:
 			if column.blob, err = s.pool.save(c.Type, t.Bytes(c), s.heap); err != nil {
@@ -160,8 +170,11 @@ func (s *Store) rebase(snap *Snapshot, mark uint64) {
 		s.pool.releaseSnapshot(s.base)
 	}
 	s.base, s.baseMark = snap, mark
-	for _, saved := range snap.tables {
-		s.tables[saved.id].saved = saved
+	if snap.list == nil {
+		s.tableMark = mark
+		for _, saved := range snap.tables {
+			s.tables[saved.id].saved = saved
+		}
 	}
 	for i, c := range s.cells {
 		c.saved = snap.cells[i].blob
@@ -170,6 +183,9 @@ func (s *Store) rebase(snap *Snapshot, mark uint64) {
 
 // Forget lets go of the latest snapshot, for a world that does not take one each tick.
 func (s *Store) Forget() {
+	s.pool.Lock()
+	s.endList()
+	s.pool.Unlock()
 	s.base.Release()
 	s.base = nil
 }

@@ -30,7 +30,7 @@ func (l *Locator) Use(snap *Snapshot) {
 
 // Find returns the table and row of an entity, or a nil table if it is dead.
 func (l *Locator) Find(e Entity) (*SavedTable, int) {
-	tables := l.snap.tables
+	tables := l.snap.Tables()
 	at, known := l.places[e]
 	if e != 0 && (!known || at.structure != l.structure) {
 		stays := known && at.table >= 0 && at.table < len(tables) && at.row < len(tables[at.table].Entities()) &&

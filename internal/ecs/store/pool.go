@@ -25,7 +25,9 @@ type pool struct {
 	blobs       [48 * 32][]*blob // by sizeClass
 	tables      []*SavedTable
 	snapshots   []*Snapshot
-	inUse, idle int // bytes
+	lists       []*columnList
+	parts       []*blob // with no buffer: each is a part of a slab
+	inUse, idle int     // bytes
 	// copying is the bytes of blobs since the last snapshot, and copied the most that a recent one took.
 	copying, copied int
 	typeLists       map[**schema.Type]int
@@ -113,6 +115,10 @@ func (p *pool) releaseBlob(b *blob) {
 	if b.refs--; b.refs > 0 {
 		return
 	}
+	if b.buffer == nil {
+		b.values, p.parts = nil, append(p.parts, b)
+		return
+	}
 	size := len(b.buffer)
 	p.inUse -= size + blobOverhead
 	if p.idle > 16<<20+min(p.inUse, 3*p.copied) {
@@ -155,8 +161,14 @@ func (p *pool) releaseSnapshot(s *Snapshot) {
 	for i := range s.cells {
 		p.releaseBlob(s.cells[i].blob)
 	}
+	p.releaseList(s.list)
+	p.releaseBlob(s.slab)
+	for _, b := range s.large {
+		p.releaseBlob(b)
+	}
+	clear(s.large)
 	clear(s.tables)
 	clear(s.cells)
-	*s = Snapshot{pool: p, tables: s.tables[:0], cells: s.cells[:0]}
+	*s = Snapshot{pool: p, tables: s.tables[:0], cells: s.cells[:0], large: s.large[:0]}
 	p.snapshots = append(p.snapshots, s)
 }

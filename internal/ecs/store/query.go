@@ -8,6 +8,7 @@ type Query struct {
 	with, without []ComponentID
 	writes        []ComponentID
 	tables        []*Table
+	targets       []target // the columns of those that its user may change
 	seen          int
 	wrote         bool
 }
@@ -40,6 +41,7 @@ func (q *Query) Tables() []*Table {
 		for _, t := range all[q.seen:] {
 			if q.Matches(t) {
 				q.tables = append(q.tables, t)
+				q.addTargets(t)
 			}
 		}
 		if q.seen = len(all); len(q.tables) > before {
@@ -47,6 +49,19 @@ func (q *Query) Tables() []*Table {
 		}
 	}
 	return q.tables
+}
+
+type target struct {
+	table  *Table
+	column *Column
+}
+
+func (q *Query) addTargets(t *Table) {
+	for _, id := range q.writes {
+		if c := t.Column(id); c != nil {
+			q.targets = append(q.targets, target{t, c})
+		}
+	}
 }
 
 // Len counts the matching entities.
@@ -70,11 +85,10 @@ func (q *Query) Wrote() {
 func (s *Store) stampWrites() {
 	for _, q := range s.written {
 		q.wrote = false
-		for _, t := range q.Tables() {
-			for _, id := range q.writes {
-				if c := t.Column(id); c != nil && c.size > 0 {
-					s.Touch(t, c)
-				}
+		q.Tables()
+		for _, written := range q.targets {
+			if written.column.size > 0 {
+				s.Touch(written.table, written.column)
 			}
 		}
 	}

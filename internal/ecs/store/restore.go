@@ -14,6 +14,7 @@ func (s *Store) Restore(snap *Snapshot) error {
 	if snap.pool != s.pool {
 		panic("molt: a snapshot can only be restored to the world that it was taken of")
 	}
+	snap.Tables()
 	s.emptyTables()
 	s.heap.Truncate(0)
 	s.Tick, s.Seed, s.time, s.plainTick = snap.tick, snap.seed, snap.time, snap.plainTick
@@ -38,6 +39,8 @@ func (s *Store) Restore(snap *Snapshot) error {
 	s.forgetShadows()
 	mark := s.Mark()
 	s.pool.Lock()
+	s.endList()
+	s.tableMark = 0 // a steady snapshot's tables are not to be shared
 	s.rebase(snap, mark)
 	s.pool.Unlock()
 	s.compactAt = max(s.compactAt, len(s.heap.Used()))

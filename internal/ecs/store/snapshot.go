@@ -23,6 +23,9 @@ type Snapshot struct {
 	plainTick    uint64
 	types        []*schema.Type
 	tables       []*SavedTable
+	list         *columnList // with slab and large, in place of tables until those are read
+	slab         *blob
+	large        []*blob
 	cells        []SavedCell
 	names        *nameSet
 	dormant      *dormantSet
@@ -99,7 +102,14 @@ func (s *Snapshot) Len() int { return s.alive }
 func (s *Snapshot) Structure() uint64 { return s.structure }
 
 // Tables lists the tables that have entities, in the order of Store.Tables.
-func (s *Snapshot) Tables() []*SavedTable { return s.tables }
+func (s *Snapshot) Tables() []*SavedTable {
+	if s.list != nil {
+		s.pool.Lock()
+		defer s.pool.Unlock()
+		s.pool.assemble(s)
+	}
+	return s.tables
+}
 
 // Cells lists the resources and private cells by name.
 func (s *Snapshot) Cells() []SavedCell { return s.cells }

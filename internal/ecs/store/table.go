@@ -33,6 +33,7 @@ type Column struct {
 	Type    *schema.Type
 	block   arena.Block
 	written uint64
+	listed  bool // in the store's columnList, if it has one
 }
 
 // ID numbers the table within its store, from 1.
@@ -74,7 +75,7 @@ func (c *Column) Reserved() int { return c.block.Size }
 
 // Touch says that a column of t is written, so that snapshots and Changed filters see it.
 func (s *Store) Touch(t *Table, c *Column) {
-	t.written, c.written = s.clock, s.clock
+	t.written, c.written, s.unlisted = s.clock, s.clock, s.unlisted || !c.listed && len(t.entities) > 0
 	if s.indexed && c.ID == s.parent {
 		s.forgetChildren()
 	}
@@ -82,7 +83,7 @@ func (s *Store) Touch(t *Table, c *Column) {
 
 // touchRow is Touch for a write to the value of one entity.
 func (s *Store) touchRow(t *Table, c *Column, e Entity) {
-	t.written, c.written = s.clock, s.clock
+	t.written, c.written, s.unlisted = s.clock, s.clock, s.unlisted || !c.listed && len(t.entities) > 0
 	if s.indexed && c.ID == s.parent {
 		s.noteRelinked(e)
 	}
@@ -92,7 +93,7 @@ func (s *Store) touchRow(t *Table, c *Column, e Entity) {
 func (t *Table) ChangedSince(c *Column, mark uint64) bool { return max(t.reshaped, c.written) >= mark }
 
 func (s *Store) restructured(t *Table) {
-	t.reshaped = s.clock
+	t.reshaped, s.unlisted = s.clock, true
 	if !t.resized {
 		t.resized = true
 		s.resized = append(s.resized, t)

@@ -1,0 +1,178 @@
+package store
+
+// Where many small columns are written in every tick and no row moves, a snapshot's time goes to the records of its
+// tables, and not to copying. The store then makes a list of those columns once. Each snapshot after that is the list, one
+// slab with their values, and a blob for each that is large or has strings. Its tables are put together only if someone
+// reads them.
+//
+//   - The list holds the tables of the last ordinary snapshot, which give all that is not listed. tableMark stays that
+//     snapshot's, so the next ordinary one copies every listed column: no slab is ever shared with a later snapshot.
+//   - A write to a column that is not listed, a row that moves, or a change of types, ends the list.
+
+const (
+	leastListed = 32      // fewer columns than this are quick enough in the ordinary way
+	largestSlab = 4 << 10 // for one column's share
+	calmEnough  = 4       // snapshots in a row in which no row has moved
+)
+
+// columnList is what the snapshots of a steady world share. Only refs changes once it is made.
+type columnList struct {
+	refs     int
+	tables   []*SavedTable
+	small    []listedColumn
+	large    []listedColumn
+	slabSize int
+	heapRoom int // of the columns that are not listed
+}
+
+type listedColumn struct {
+	column        *Column
+	table, number int32 // in the list's tables, and among that one's columns
+	at, size      int32 // in the slab
+}
+
+type steadiness struct {
+	list     *columnList // that the next snapshot may use
+	unlisted bool        // something has happened that it does not cover
+	calm     int
+}
+
+// listColumns follows an ordinary snapshot. It lists the columns that were written since the one before, at since.
+func (s *Store) listColumns(snap *Snapshot, since uint64, reshaped bool) {
+	s.endList()
+	s.calm++
+	if reshaped || len(snap.tables) < leastListed/4 {
+		s.calm = 0
+	}
+	if s.calm < calmEnough {
+		return
+	}
+	list := pop(&s.pool.lists)
+	list.refs = 1
+	for i, saved := range snap.tables {
+		saved.refs++
+		list.tables = append(list.tables, saved)
+		columns := s.tables[saved.id].columns
+		for j := range columns {
+			c, size := &columns[j], len(saved.columns[j].Bytes())
+			listed := listedColumn{column: c, table: int32(i), number: int32(j)}
+			c.listed = c.written >= since && c.size > 0
+			switch {
+			case !c.listed:
+				list.heapRoom += saved.columns[j].blob.heapRoom()
+			case size > largestSlab || c.Type.HasRefs():
+				list.large = append(list.large, listed)
+			default:
+				listed.at, listed.size = int32(alignedAt(list.slabSize, c)), int32(size)
+				list.small, list.slabSize = append(list.small, listed), int(listed.at)+size
+			}
+		}
+	}
+	s.list, s.unlisted = list, false
+	if len(list.small) < leastListed || list.slabSize > 1<<30 {
+		s.endList()
+		s.calm = -64 // not worth looking again soon
+	}
+}
+
+func alignedAt(at int, c *Column) int { return (at + c.Type.Align - 1) / c.Type.Align * c.Type.Align }
+
+// endList needs the pool's lock.
+func (s *Store) endList() {
+	s.pool.releaseList(s.list)
+	s.list = nil
+}
+
+// copySmall fills a slab, if the list still suits the world. It takes the pool's lock only to get one, so that readers of
+// other snapshots do not wait for the copying.
+func (s *Store) copySmall() *blob {
+	if s.list == nil || s.unlisted || s.base == nil || &s.types[0] != &s.base.types[0] {
+		return nil
+	}
+	s.pool.Lock()
+	slab := s.pool.newBlob(s.list.slabSize)
+	s.pool.Unlock()
+	idle := 0
+	for i := range s.list.small {
+		listed := &s.list.small[i]
+		copy(slab.buffer[listed.at:][:listed.size], listed.column.data)
+		if listed.column.written < s.baseMark {
+			idle++
+		}
+	}
+	for _, listed := range s.list.large {
+		if listed.column.written < s.baseMark {
+			idle = len(s.list.small)
+		}
+	}
+	// What is no longer written should be shared again, and not fill the history.
+	s.unlisted = idle > len(s.list.small)/4
+	return slab
+}
+
+func (s *Store) saveListed(snap *Snapshot, slab *blob) error {
+	list := s.list
+	list.refs++
+	snap.list, snap.slab, snap.structure = list, slab, s.base.structure
+	snap.heapRoom += list.heapRoom
+	for _, listed := range list.large {
+		c := listed.column
+		saved, err := s.pool.save(c.Type, s.tables[list.tables[listed.table].id].Bytes(c), s.heap)
+		if err != nil {
+			return err
+		}
+		snap.large = append(snap.large, saved)
+		snap.heapRoom += saved.heapRoom()
+	}
+	return nil
+}
+
+// assemble gives a steady snapshot its tables. It needs the pool's lock.
+func (p *pool) assemble(snap *Snapshot) {
+	list := snap.list
+	if list == nil || len(snap.tables) > 0 {
+		return
+	}
+	for _, shared := range list.tables {
+		t := pop(&p.tables)
+		t.refs, t.id, t.entities = 1, shared.id, shared.entities.retain()
+		t.columns = append(t.columns, shared.columns...)
+		for _, c := range t.columns {
+			if c.blob != nil {
+				c.blob.retain()
+			}
+		}
+		snap.tables = append(snap.tables, t)
+	}
+	replace := func(listed listedColumn, with *blob) {
+		c := &snap.tables[listed.table].columns[listed.number]
+		p.releaseBlob(c.blob)
+		c.blob = with
+	}
+	for _, listed := range list.small {
+		part := pop(&p.parts)
+		part.refs, part.values = 1, snap.slab.buffer[listed.at:][:listed.size:listed.size]
+		replace(listed, part)
+	}
+	for i, listed := range list.large {
+		replace(listed, snap.large[i].retain())
+	}
+	assembled := blobOverhead * (len(list.small) + len(list.tables))
+	snap.overhead, p.inUse = snap.overhead+assembled, p.inUse+assembled
+}
+
+func (p *pool) releaseList(list *columnList) {
+	if list == nil {
+		return
+	}
+	list.refs--
+	if list.refs > 0 {
+		return
+	}
+	for _, t := range list.tables {
+		p.releaseTable(t)
+	}
+	clear(list.tables)
+	*list = columnList{tables: list.tables[:0], small: list.small[:0], large: list.large[:0]}
+	p.lists = append(p.lists, list)
+}

@@ -41,6 +41,7 @@ type Document struct {
 	root           string
 	broken         error // why it cannot be made
 	statesRows     bool  // whether its resume key gives the order of iteration
+	statesLayouts  bool  // and the types that its values were written in
 	resources      holder
 	defaults       map[*schema.Type]string
 	entries
@@ -92,7 +93,8 @@ func (d *Document) index() error {
 	d.prefix, d.root, d.suffix = text[:len(text)-len(unmarked)+start], unmarked[start:end], unmarked[end:]
 	root := split(d.root)
 	d.resources = holder{text: root.value("resources"), ofResources: true}
-	d.statesRows = itemsOf(root.value("resume"), "{}").find("rows") >= 0
+	resume := itemsOf(root.value("resume"), "{}")
+	d.statesRows, d.statesLayouts = resume.find("rows") >= 0, resume.find("layouts") >= 0
 	return d.entries.index(root)
 }
 
@@ -114,10 +116,13 @@ func (d *Document) Bytes(world *store.Snapshot) (Patched, error) {
 	if err := d.open(); err != nil {
 		return Patched{}, err
 	}
-	w := newWriter(d, world, retyped)
+	w := newWriter(d, world, retyped || d.statesLayouts)
 	root := w.write()
 	result := Patched{Text: d.source, Misfits: slices.Sorted(maps.Keys(w.misfits)), Edited: w.edited}
 	if !w.edited {
+		if d.statesLayouts {
+			result.Misfits = nil // loading migrates them
+		}
 		return result, nil
 	}
 	var err error

@@ -306,6 +306,22 @@ func TestASavedWorldIsPatchedLikeAnyLevel(t *testing.T) {
 	}
 }
 
+func TestAnEditDropsTheLayoutsOfASavedGame(t *testing.T) {
+	first := open(t, village)
+	first.world.Tick = 5
+	var saved strings.Builder
+	must(t, scenefile.Write(&saved, first.world))
+	retyped := unit(0, append([]schema.Field{field("health", schema.String)}, unitFields[1:]...)...)
+	a := load(t, saved.String(), retyped)
+	a.do(set("hero", "Unit.health", `"well"`))
+	got, _ := command.Value(load(t, a.text(), retyped).world, "hero", "Unit.health")
+	if string(got) != `"well"` || !strings.Contains(saved.String(), `"layouts"`) || strings.Contains(a.text(), `"layouts"`) {
+		t.Errorf("%s becomes %s", saved.String(), a.text())
+	}
+	a.undoAll()
+	a.expect(saved.String())
+}
+
 func largeLevel(n int) string {
 	var text strings.Builder
 	text.WriteString("{\"entities\": [\n")

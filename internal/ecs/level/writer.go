@@ -57,6 +57,11 @@ func (w *writer) write() string {
 		}
 		root.put("entities", patched.String(), at)
 	}
+	if w.statesLayouts { // the patched values are in today's types
+		resume := split(root.value("resume"))
+		resume.remove("layouts")
+		root.put("resume", resume.String(), 0)
+	}
 	return root.String()
 }
 

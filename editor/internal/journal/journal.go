@@ -112,6 +112,9 @@ func (j *Journal) noteBuild(b *event.Build) {
 		}
 		j.add(Entry{Level: level, Text: d.Message, File: d.File, Line: d.Line, build: b.Module})
 	}
+	if why := b.WhySlow(); why != "" {
+		j.add(Entry{Level: Log, Text: why})
+	}
 	if !b.OK && len(b.Diagnostics) == 0 {
 		j.add(Entry{Level: Error, Text: b.Module + " did not build.\n" + b.Output, build: b.Module})
 	}

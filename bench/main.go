@@ -27,6 +27,7 @@ var groups = []struct {
 	run  func(*bench)
 }{
 	{"reload", (*bench).reload},
+	{"default", (*bench).defaults},
 	{"safety", (*bench).safety},
 	{"speed", (*bench).speed},
 	{"scale", (*bench).scale},

@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/AllenDang/cimgui-go v1.4.0
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/disintegration/imaging v1.6.2
 	github.com/ebitengine/purego v0.11.3
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-git/go-git/v5 v5.19.4
@@ -36,7 +37,6 @@ require (
 
 require (
 	github.com/clipperhouse/uax29/v2 v2.2.0 // indirect
-	github.com/disintegration/imaging v1.6.2 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/pjbgf/sha1cd v0.8.0 // indirect

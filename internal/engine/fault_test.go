@@ -264,7 +264,7 @@ struct Work { int n = 0; };
 [[gnu::noinline]] int dive(int n) { volatile char pad[200]; pad[0] = char(n); return dive(n + 1) + pad[0]; }
 void start(molt::Commands cmd) { cmd.spawn_many(64, Work{}); }
 void toil(Work& w, molt::Time t) { usleep(200); w.n++; if (t.tick >= 3 && gettid() != getpid()) w.n = dive(0); }
-MOLT_MODULE(m) { m.startup<start>(); m.update<toil>(); }`), engine.Options{Threads: 2})
+MOLT_MODULE(m) { m.startup<start>(); m.update<toil>().thread_safe(); }`), engine.Options{Threads: 2})
 	fault := r.fault(r.Step(1000))
 	equal(t, "system", fault.System, "toil")
 	has(t, fault.Message, "stack overflow")

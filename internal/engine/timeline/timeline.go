@@ -46,13 +46,14 @@ type Frame struct {
 type Timeline struct {
 	Limit int // bytes, for all the world's snapshots and for the logs
 
-	world   *store.Store
-	keeps   bool
-	frames  []Frame
-	recent  int // the index from which no frame has been thinned out
-	gapCost time.Duration
-	changed bool  // whether anything but a tick has changed the world or the code since the last tick
-	reached Frame // the last tick that was simulated again, which becomes a frame if the run goes on from it
+	world     *store.Store
+	keeps     bool
+	frames    []Frame
+	recent    int // the index from which no frame has been thinned out
+	gapCost   time.Duration
+	usualCost time.Duration // of a tick
+	changed   bool          // whether anything but a tick has changed the world or the code since the last tick
+	reached   Frame         // the last tick that was simulated again, which becomes a frame if the run goes on from it
 
 	inputs inputLog
 	files  fileLog
@@ -176,6 +177,9 @@ func (t *Timeline) AfterTick(f Frame, input *builtin.Input, now int64) {
 	if now >= t.hashes.due {
 		t.hashes.add(t.world)
 	}
+	// A tick's time may be that of a busy machine, which must not use up the keyframes. So the cost rises only slowly.
+	t.usualCost = min(f.Cost, t.usualCost+t.usualCost/4+time.Microsecond)
+	f.Cost = t.usualCost
 	f.World.Retain()
 	f.changed, t.changed = t.changed, false
 	t.frames = append(t.frames, f)

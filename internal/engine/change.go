@@ -40,7 +40,7 @@ const (
 // it know that there was a change.
 func (e *Engine) change(c change) error {
 	if e.safe.Lost() {
-		return ErrLost
+		return safepoint.ErrLost
 	}
 	var before *store.Snapshot
 	if c.kind != ofCode {
@@ -122,7 +122,7 @@ func (e *Engine) applyWhole(c change, before *store.Snapshot) error {
 // that damaged it.
 func (e *Engine) takeSafePoint() error {
 	err := e.safe.Take()
-	if err == nil || errors.Is(err, ErrLost) {
+	if err == nil || errors.Is(err, safepoint.ErrLost) {
 		return err
 	}
 	return e.fail(whileRunning, err)

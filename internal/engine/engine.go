@@ -38,7 +38,6 @@ var (
 	ErrClosed      = errors.New("the engine is closed")
 	ErrInterrupted = errors.New("interrupted")
 	ErrNoCode      = errors.New("no code is loaded. Fix the build and save")
-	ErrLost        = safepoint.ErrLost
 )
 
 // Options says how to run a project.

@@ -58,7 +58,7 @@ func (e *Engine) fail(at stage, err error) error {
 	// A thread from on_load could crash after every start, so code that has faulted already is left stopped.
 	again := at == whileRunning || at == betweenTicks && e.fault == nil
 	rollBack := e.safe.RollBack(g)
-	if !errors.Is(rollBack, ErrLost) {
+	if !errors.Is(rollBack, safepoint.ErrLost) {
 		e.Notify(rollBack)
 	}
 	goesOn := rollBack == nil && e.options.Live && at != whileStopping

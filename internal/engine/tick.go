@@ -6,6 +6,7 @@ import (
 
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/engine/recording"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
 	"github.com/molt-engine/molt/internal/engine/simulation"
 	"github.com/molt-engine/molt/internal/engine/timeline"
 	"github.com/molt-engine/molt/internal/event"
@@ -79,7 +80,7 @@ func (e *Engine) present() timeline.Frame {
 func (e *Engine) prepareToRun() error {
 	switch {
 	case e.safe.Lost():
-		return ErrLost
+		return safepoint.ErrLost
 	case e.generations.Current == nil:
 		return ErrNoCode
 	case !e.sim.HasCode():

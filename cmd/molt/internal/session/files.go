@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/molt-engine/molt/internal/engine"
+	"github.com/molt-engine/molt/internal/engine/safepoint"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/files"
 	"github.com/molt-engine/molt/internal/render/window"
@@ -94,7 +95,7 @@ func (s *session) save() error {
 		}
 	}
 	err := s.engine.Save(s.Save)
-	if errors.Is(err, engine.ErrLost) {
+	if errors.Is(err, safepoint.ErrLost) {
 		return fmt.Errorf("%s was not written: %w", s.Save, err)
 	}
 	return err

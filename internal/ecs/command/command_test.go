@@ -8,41 +8,21 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/scenefile"
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/registry/schema"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
-
 func town(t *testing.T) *store.Store {
-	world := newWorld(t)
+	world := expect.World(t)
 	for _, name := range []string{"town::Treasury", "town::Stats", "wild::Stats", "town::Gone"} {
 		_, err := world.Register(schema.StructOf(name,
 			schema.Field{Name: "gold", Type: schema.Primitive(schema.Int32)},
 			schema.Field{Name: "items", Type: schema.ListOf(schema.Primitive(schema.Int32))}))
-		must(t, err)
+		expect.OK(t, err)
 	}
 	_, err := scenefile.Load("town.json", []byte(`{"resources": {"town::Treasury": {}}, "entities": [
 		{"id": "hero", "components": {"town::Stats": {"gold": 5, "items": [1, 2]}, "Gone": {}}},
 		{"id": "pet", "components": {"molt::Parent": {"entity": "hero"}}}], "resume": {"dormant": ["Gone"]}}`), world)
-	must(t, err)
+	expect.OK(t, err)
 	return world
 }
 
@@ -72,7 +52,7 @@ func TestEachVerbChangesWhatItNames(t *testing.T) {
 	} {
 		world := town(t)
 		_, err := one.command.Apply(world)
-		must(t, err)
+		expect.OK(t, err)
 		if got := get(world, one.subject, one.path); !strings.HasPrefix(got, one.want) {
 			t.Errorf("after %+v: got %s, want %s", one.command, got, one.want)
 		}
@@ -98,6 +78,6 @@ func TestBadCommandsSayWhatToDo(t *testing.T) {
 
 func TestGetTakesTheOnlyTypeOfThatNameInAnyNamespace(t *testing.T) {
 	world := town(t)
-	equal(t, "one", get(world, "Treasury", ""), `{"gold": 0, "items": []}`)
-	equal(t, "two", get(world, "Stats", ""), `more than one type is named "Stats". Write town::Stats or wild::Stats`)
+	expect.Equal(t, "one", get(world, "Treasury", ""), `{"gold": 0, "items": []}`)
+	expect.Equal(t, "two", get(world, "Stats", ""), `more than one type is named "Stats". Write town::Stats or wild::Stats`)
 }

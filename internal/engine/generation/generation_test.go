@@ -11,21 +11,8 @@ import (
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/project"
 	"github.com/molt-engine/molt/internal/systems/language"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
 
 // source builds one module, whose digest the test sets, and counts the builds that have not been released.
 type source struct {
@@ -58,7 +45,7 @@ func (b build) Release()                     { b.source.held-- }
 func built(t *testing.T, sources ...language.Source) *generation.Generation {
 	t.Helper()
 	g, err := generation.Build(t.Context(), &project.Project{TickRate: 60}, sources)
-	must(t, err)
+	expect.OK(t, err)
 	return g
 }
 
@@ -72,20 +59,20 @@ func TestChangedModulesAreTheNewTheDifferentAndTheGone(t *testing.T) {
 	same, edited := &source{module: "same", digest: "1"}, &source{module: "edited", digest: "1"}
 	gone, added := &source{module: "gone", digest: "1"}, &source{module: "added"}
 	old := built(t, same, edited, gone, added)
-	equal(t, "built again", built(t, same, edited, gone, added).SameAs(old), true)
+	expect.Equal(t, "built again", built(t, same, edited, gone, added).SameAs(old), true)
 	edited.digest, gone.digest, added.digest = "2", "", "1"
 	g := built(t, same, edited, gone, added)
-	equal(t, "same", g.SameAs(old), false)
-	equal(t, "changed", fmt.Sprint(g.ChangedSince(old)), "[edited added gone]")
-	equal(t, "at first", fmt.Sprint(g.ChangedSince(nil)), "[same edited added]")
+	expect.Equal(t, "same", g.SameAs(old), false)
+	expect.Equal(t, "changed", fmt.Sprint(g.ChangedSince(old)), "[edited added gone]")
+	expect.Equal(t, "at first", fmt.Sprint(g.ChangedSince(nil)), "[same edited added]")
 }
 
 func TestBuildThatFailsOrPanicsReleasesTheOtherLanguages(t *testing.T) {
 	for _, bad := range []*source{{err: language.ErrBuild}, {digest: "panic"}} {
 		good := &source{digest: "1"}
 		_, err := generation.Build(t.Context(), &project.Project{}, []language.Source{good, bad})
-		equal(t, "failed", err != nil, true)
-		equal(t, "builds held", good.held, 0)
+		expect.Equal(t, "failed", err != nil, true)
+		expect.Equal(t, "builds held", good.held, 0)
 	}
 }
 
@@ -108,10 +95,10 @@ func TestBuildsAreKeptWhileNeededAndNeverMoreThanTheLimit(t *testing.T) {
 				past = append(past, g)
 			}
 		}
-		equal(t, "builds held", s.held, c.most)
-		equal(t, "numbers", fmt.Sprint(list.Recent()[0], list.Previous.Number, list.Current.Number), "85 99 100")
+		expect.Equal(t, "builds held", s.held, c.most)
+		expect.Equal(t, "numbers", fmt.Sprint(list.Recent()[0], list.Previous.Number, list.Current.Number), "85 99 100")
 		_, err := list.Find(84)
-		equal(t, "too old", strings.Contains(fmt.Sprint(err), "no generation 84"), true)
+		expect.Equal(t, "too old", strings.Contains(fmt.Sprint(err), "no generation 84"), true)
 	}
 }
 
@@ -119,9 +106,9 @@ func TestOnlyAFaultIsRememberedAndOnlyUntilOtherCodeIsBuilt(t *testing.T) {
 	var list generation.List
 	s, fault := &source{digest: "bad"}, error(&event.Fault{})
 	list.Refuse(built(t, s), errors.New("the disk is full"))
-	equal(t, "the machine's error", list.Refusal(built(t, s)), nil)
+	expect.Equal(t, "the machine's error", list.Refusal(built(t, s)), nil)
 	list.Refuse(built(t, s), fault)
-	equal(t, "the same code", list.Refusal(built(t, s)), fault)
-	equal(t, "other code", list.Refusal(built(t, &source{digest: "good"})), nil)
-	equal(t, "the same code later", list.Refusal(built(t, s)), nil)
+	expect.Equal(t, "the same code", list.Refusal(built(t, s)), fault)
+	expect.Equal(t, "other code", list.Refusal(built(t, &source{digest: "good"})), nil)
+	expect.Equal(t, "the same code later", list.Refusal(built(t, s)), nil)
 }

@@ -13,39 +13,19 @@ import (
 	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/registry/builtin"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
 
 func record(t *testing.T, world *store.Store, settings *Settings) (*Recorder, string) {
 	r, path := &Recorder{}, filepath.Join(t.TempDir(), "run.rec")
-	must(t, r.Start(path, world, false, func() *Settings { return settings }))
+	expect.OK(t, r.Start(path, world, false, func() *Settings { return settings }))
 	return r, path
 }
 
 // kinds lists what each entry of a recording holds.
 func kinds(t *testing.T, path string) string {
 	data, err := os.ReadFile(path)
-	must(t, err)
+	expect.OK(t, err)
 	var list []string
 	for _, match := range regexp.MustCompile(`(?m)^\{"step":(\d+),"(\w+)"`).FindAllStringSubmatch(string(data), -1) {
 		list = append(list, match[1]+match[2])
@@ -54,11 +34,11 @@ func kinds(t *testing.T, path string) string {
 }
 
 func TestRecorderWritesOnlyWhatIsNewAndWhatSucceededOrFaulted(t *testing.T) {
-	r, path := record(t, newWorld(t), &Settings{TickRate: 60})
+	r, path := record(t, expect.World(t), &Settings{TickRate: 60})
 	for _, text := range []string{"a", "a", "b"} {
 		r.BeforeTick(&builtin.Input{Wheel: 1})
 		r.NoteFile("enemy.json", []byte(text), nil)
-		must(t, r.AfterTick())
+		expect.OK(t, r.AfterTick())
 	}
 	for _, succeeded := range []bool{false, true} {
 		r.BeforeCommand(&command.Command{Verb: command.Prune})
@@ -67,26 +47,26 @@ func TestRecorderWritesOnlyWhatIsNewAndWhatSucceededOrFaulted(t *testing.T) {
 	r.Faulted(&event.Fault{}) // between ticks, where a replay has nothing to try
 	r.WorldChanged()
 	r.BeforeTick(&builtin.Input{Wheel: 2})
-	must(t, r.Abandon(&event.Fault{Kind: event.Crash, System: "bug"}))
-	equal(t, "entries", kinds(t, path), "0world 0input 0file 1hash 2hash 2file 3hash 3command 3world 3input 3fault 3end")
+	expect.OK(t, r.Abandon(&event.Fault{Kind: event.Crash, System: "bug"}))
+	expect.Equal(t, "entries", kinds(t, path), "0world 0input 0file 1hash 2hash 2file 3hash 3command 3world 3input 3fault 3end")
 
 	p, err := Open(path)
-	must(t, err)
-	equal(t, "steps", p.Left(), 4)
+	expect.OK(t, err)
+	expect.Equal(t, "steps", p.Left(), 4)
 }
 
 func TestPlayerGivesEachTickItsFilesAndFindsADivergence(t *testing.T) {
-	world := newWorld(t)
+	world := expect.World(t)
 	r, path := record(t, world, &Settings{TickRate: 60})
 	for _, err := range []error{errors.New("missing"), nil} {
 		r.BeforeTick(nil)
 		r.NoteFile("enemy.json", []byte("text"), err)
-		must(t, r.AfterTick())
+		expect.OK(t, r.AfterTick())
 	}
-	must(t, r.Stop())
+	expect.OK(t, r.Stop())
 
 	p, err := Open(path)
-	must(t, err)
+	expect.OK(t, err)
 	read := func(name string) string {
 		for due := true; due; {
 			_, due = p.NextEdit()
@@ -94,20 +74,20 @@ func TestPlayerGivesEachTickItsFilesAndFindsADivergence(t *testing.T) {
 		data, err := p.File(name, func(string) ([]byte, error) { return []byte("from the disk"), nil })
 		return fmt.Sprint(string(data), " ", err)
 	}
-	equal(t, "first", read("enemy.json"), " missing")
-	must(t, p.AfterTick(world))
-	equal(t, "second", read("enemy.json"), "text <nil>")
-	equal(t, "one that it lacks", read("other.json"), "from the disk <nil>")
+	expect.Equal(t, "first", read("enemy.json"), " missing")
+	expect.OK(t, p.AfterTick(world))
+	expect.Equal(t, "second", read("enemy.json"), "text <nil>")
+	expect.Equal(t, "one that it lacks", read("other.json"), "from the disk <nil>")
 	_, err = command.Command{Verb: command.Spawn, JSON: "{}"}.Apply(world)
-	must(t, err)
-	equal(t, "diverges", strings.Contains(fmt.Sprint(p.AfterTick(world)), "diverges"), true)
+	expect.OK(t, err)
+	expect.Equal(t, "diverges", strings.Contains(fmt.Sprint(p.AfterTick(world)), "diverges"), true)
 }
 
 func TestRecorderThatNeverHasCodeMakesNoFile(t *testing.T) {
-	r, path := record(t, newWorld(t), nil)
+	r, path := record(t, expect.World(t), nil)
 	r.BeforeCommand(&command.Command{Verb: command.Spawn})
 	r.AfterCommand(true)
-	must(t, r.Stop())
+	expect.OK(t, r.Stop())
 	_, err := os.Stat(path)
-	equal(t, "missing", errors.Is(err, os.ErrNotExist), true)
+	expect.Equal(t, "missing", errors.Is(err, os.ErrNotExist), true)
 }

@@ -12,28 +12,8 @@ import (
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
 
 // having returns a generation with a component Stats and a resource Score of these fields, and events of Score.
 func having(t *testing.T, fields ...string) *generation.Generation {
@@ -44,7 +24,7 @@ func having(t *testing.T, fields ...string) *generation.Generation {
 	s, err := schedule.New([]*system.Module{{Name: "game", Types: []system.TypeDecl{
 		{Type: schema.StructOf("Stats", list...)}, {Type: schema.StructOf("Score", list...), Use: system.AsResource | system.AsEvent},
 	}}})
-	must(t, err)
+	expect.OK(t, err)
 	return &generation.Generation{Schedule: s}
 }
 
@@ -56,11 +36,11 @@ type guarded struct {
 }
 
 func guard(t *testing.T, eachTick bool) *guarded {
-	world := newWorld(t)
+	world := expect.World(t)
 	w := &guarded{SafePoint: safepoint.New(world, eachTick, world.Settle), t: t, world: world}
 	w.migrate(having(t, "a", "b"))
 	w.apply(spawn("kept"), spawn("doomed"))
-	must(t, w.Take())
+	expect.OK(t, w.Take())
 	return w
 }
 
@@ -75,7 +55,7 @@ func set(id, path, json string) command.Command {
 func (w *guarded) migrate(g *generation.Generation) {
 	w.Changed()
 	_, err := w.world.Migrate(g.Schedule.Catalog)
-	must(w.t, err)
+	expect.OK(w.t, err)
 	w.g = g
 }
 
@@ -83,36 +63,36 @@ func (w *guarded) apply(commands ...command.Command) {
 	w.Changed()
 	for _, c := range commands {
 		_, err := c.Apply(w.world)
-		must(w.t, err)
+		expect.OK(w.t, err)
 	}
 }
 
 // reload migrates to a new generation on trial, whose on_load changes the world.
 func (w *guarded) reload(g *generation.Generation) {
-	must(w.t, w.Take())
+	expect.OK(w.t, w.Take())
 	w.BeginTrial(safepoint.Trial{Current: w.g})
 	w.migrate(g)
 	w.apply(set("kept", "Stats.b", "-1"), command.Command{Verb: command.Spawn, JSON: `{"Stats": {}}`})
 }
 
 func (w *guarded) edit(edit safepoint.Edit, change func()) {
-	must(w.t, w.Take())
+	expect.OK(w.t, w.Take())
 	before := w.Last().Retain()
 	defer before.Release()
 	change()
-	must(w.t, w.Take())
+	expect.OK(w.t, w.Take())
 	w.Edited(before, edit)
 }
 
 func (w *guarded) undo() {
 	trial, err := w.Undo(w.g)
-	must(w.t, err)
+	expect.OK(w.t, err)
 	w.g = trial.Current
 }
 
 func (w *guarded) get(subject, path string) string {
 	text, err := command.Get(w.world, subject, path)
-	must(w.t, err)
+	expect.OK(w.t, err)
 	return string(text)
 }
 
@@ -120,22 +100,22 @@ func TestRollBackReturnsToTheLastTake(t *testing.T) {
 	w := guard(t, true)
 	want := w.world.Hash()
 	w.apply(spawn("later"))
-	must(t, w.RollBack(w.g))
-	equal(t, "hash", w.world.Hash(), want)
+	expect.OK(t, w.RollBack(w.g))
+	expect.Equal(t, "hash", w.world.Hash(), want)
 }
 
 func TestWithNoSnapshotOfEachTickAFaultLosesTheWorldAndNoPartOfItIsTaken(t *testing.T) {
 	w := guard(t, false)
 	w.Trim()
-	equal(t, "memory", w.world.SnapshotBytes(), 0)
-	equal(t, "rolling back", w.RollBack(w.g), safepoint.ErrLost)
-	equal(t, "taking", w.Take(), safepoint.ErrLost)
+	expect.Equal(t, "memory", w.world.SnapshotBytes(), 0)
+	expect.Equal(t, "rolling back", w.RollBack(w.g), safepoint.ErrLost)
+	expect.Equal(t, "taking", w.Take(), safepoint.ErrLost)
 }
 
 func TestRestoreMigratesAnOldSnapshot(t *testing.T) {
 	w := guard(t, true)
-	must(t, w.Restore(w.Last(), having(t, "c", "a")))
-	equal(t, "stats", w.get("kept", "Stats"), `{"c": 0, "a": 1}`)
+	expect.OK(t, w.Restore(w.Last(), having(t, "c", "a")))
+	expect.Equal(t, "stats", w.get("kept", "Stats"), `{"c": 0, "a": 1}`)
 }
 
 func TestNestedReloadsAreUndoneInTurnAndKeepEveryEdit(t *testing.T) {
@@ -146,10 +126,10 @@ func TestNestedReloadsAreUndoneInTurnAndKeepEveryEdit(t *testing.T) {
 		w.edit(safepoint.Edit{Command: &c}, func() { w.apply(c) })
 	}
 	w.undo()
-	equal(t, "after one", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"b": 7, "a": 7, "new0": 0}3`)
+	expect.Equal(t, "after one", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"b": 7, "a": 7, "new0": 0}3`)
 	w.undo()
-	equal(t, "after both", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"a": 7, "b": 7}2`)
-	equal(t, "on trial", w.OnTrial(), false)
+	expect.Equal(t, "after both", fmt.Sprint(w.get("Score", ""), w.world.Len()), `{"a": 7, "b": 7}2`)
+	expect.Equal(t, "on trial", w.OnTrial(), false)
 }
 
 func TestEditWithNoCommandIsCarriedOverByItsDifference(t *testing.T) {
@@ -161,17 +141,17 @@ func TestEditWithNoCommandIsCarriedOverByItsDifference(t *testing.T) {
 			command.Command{Verb: command.Add, ID: "kept", Name: "molt::Parent", JSON: `{"entity": "new"}`},
 			command.Command{Verb: command.Despawn, ID: "doomed"})
 		item, err := w.world.Cell(queue).Append()
-		must(t, err)
+		expect.OK(t, err)
 		copy(item, []byte{3, 0, 0, 0, 4, 0, 0, 0})
 	})
 	w.undo()
-	equal(t, "stats", w.get("kept", "Stats"), `{"a": 5, "b": 0}`)
-	equal(t, "parent", w.get("kept", "molt::Parent.entity"), `"new"`)
-	equal(t, "score", w.get("Score", ""), `{"a": 0, "b": 6}`)
-	equal(t, "entities", w.world.Len(), 2)
+	expect.Equal(t, "stats", w.get("kept", "Stats"), `{"a": 5, "b": 0}`)
+	expect.Equal(t, "parent", w.get("kept", "molt::Parent.entity"), `"new"`)
+	expect.Equal(t, "score", w.get("Score", ""), `{"a": 0, "b": 6}`)
+	expect.Equal(t, "entities", w.world.Len(), 2)
 	events, err := w.world.Cell(queue).Items()
-	must(t, err)
-	equal(t, "events", fmt.Sprint(arena.Cast[int32](events)), "[4 3]")
+	expect.OK(t, err)
+	expect.Equal(t, "events", fmt.Sprint(arena.Cast[int32](events)), "[4 3]")
 }
 
 func TestTrialsThatEndOrPileUpLetGoOfTheirSnapshots(t *testing.T) {
@@ -180,9 +160,9 @@ func TestTrialsThatEndOrPileUpLetGoOfTheirSnapshots(t *testing.T) {
 		w.reload(w.g)
 		w.edit(safepoint.Edit{}, func() { w.apply(set("", "Score.a", "1")) })
 	}
-	equal(t, "generations held", len(w.Generations()), 8)
+	expect.Equal(t, "generations held", len(w.Generations()), 8)
 	w.EndTrials()
-	equal(t, "memory", w.world.SnapshotBytes(), 0)
+	expect.Equal(t, "memory", w.world.SnapshotBytes(), 0)
 }
 
 func TestEntitiesThatAreCarriedOverKeepTheirOrder(t *testing.T) {
@@ -200,5 +180,5 @@ func TestEntitiesThatAreCarriedOverKeepTheirOrder(t *testing.T) {
 			ids = append(ids, w.world.ID(e))
 		}
 	}
-	equal(t, "rows", fmt.Sprint(ids), "[kept doomed first second]")
+	expect.Equal(t, "rows", fmt.Sprint(ids), "[kept doomed first second]")
 }

@@ -15,28 +15,8 @@ import (
 	"github.com/molt-engine/molt/internal/systems/profiler"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
 
 // module is a hosted module whose systems note their names, and whose predicates say no.
 type module struct {
@@ -65,7 +45,7 @@ type rig struct {
 }
 
 func begin(t *testing.T, modules ...system.Module) *rig {
-	r := &rig{world: newWorld(t)}
+	r := &rig{world: expect.World(t)}
 	r.Simulation = simulation.New(r.world, profiler.New(0), nil, nil)
 	g := &generation.Generation{Project: &project.Project{TickRate: 60}}
 	for _, m := range modules {
@@ -73,10 +53,10 @@ func begin(t *testing.T, modules ...system.Module) *rig {
 		g.Builds = append(g.Builds, &language.HostedBuild{Hosted: hosted{&module{m, &r.ran}}, FaultKind: event.Script})
 	}
 	code, err := simulation.Start(t.Context(), g, r.world)
-	must(t, err)
+	expect.OK(t, err)
 	_, err = r.world.Migrate(g.Schedule.Catalog)
-	must(t, err)
-	must(t, r.Begin(code))
+	expect.OK(t, err)
+	expect.OK(t, r.Begin(code))
 	t.Cleanup(r.Stop)
 	return r
 }
@@ -89,7 +69,7 @@ func (r *rig) take() string {
 
 func (r *rig) tick(t *testing.T) string {
 	_, err := r.Tick(nil)
-	must(t, err)
+	expect.OK(t, err)
 	return r.take()
 }
 
@@ -103,22 +83,22 @@ func TestEachStepGoesToItsOwnLanguageInOrder(t *testing.T) {
 			{Name: "b", Phase: system.Update}, {Name: "never", Phase: system.Condition},
 			{Name: "guarded", Phase: system.PostUpdate, RunIf: []int{1}},
 		}})
-	equal(t, "at the start", r.take(), "load")
-	equal(t, "first tick", r.tick(t), "start a b late never")
+	expect.Equal(t, "at the start", r.take(), "load")
+	expect.Equal(t, "first tick", r.tick(t), "start a b late never")
 	r.Switch("a", false)
-	equal(t, "with one off", r.tick(t), "b late never")
-	must(t, r.RunEditorSystems())
-	equal(t, "the editor's", fmt.Sprint(r.take(), " at ", r.world.Tick), "b never at 2")
+	expect.Equal(t, "with one off", r.tick(t), "b late never")
+	expect.OK(t, r.RunEditorSystems())
+	expect.Equal(t, "the editor's", fmt.Sprint(r.take(), " at ", r.world.Tick), "b never at 2")
 
 	r.Retire()
-	equal(t, "retired", r.take(), "")
+	expect.Equal(t, "retired", r.take(), "")
 	r.FinishStart()
-	equal(t, "stopped", r.take(), "close two close one")
+	expect.Equal(t, "stopped", r.take(), "close two close one")
 }
 
 func TestErrorOfASystemIsItsFault(t *testing.T) {
 	r := begin(t, system.Module{Name: "one", Systems: []system.Def{{Name: "fails", Phase: system.Update}}})
 	_, err := r.Tick(nil)
 	fault := simulation.FaultOf(nil, err)
-	equal(t, "fault", fmt.Sprintln(fault.Module, fault.System, fault.Kind, fault.Message), "one fails script planted\n")
+	expect.Equal(t, "fault", fmt.Sprintln(fault.Module, fault.System, fault.Kind, fault.Message), "one fails script planted\n")
 }

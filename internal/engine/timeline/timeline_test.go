@@ -12,28 +12,8 @@ import (
 	"github.com/molt-engine/molt/internal/registry/builtin"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/systems/profiler"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
 
 // game is a world whose one number takes in each tick's wheel and the length of a file.
 type game struct {
@@ -46,11 +26,11 @@ type game struct {
 }
 
 func newGame(t *testing.T, limit int) *game {
-	world := newWorld(t)
+	world := expect.World(t)
 	id, err := world.Register(schema.StructOf("Sum", schema.Field{Name: "n", Type: schema.Primitive(schema.Uint64)}))
-	must(t, err)
+	expect.OK(t, err)
 	_, err = world.Resource(id)
-	must(t, err)
+	expect.OK(t, err)
 	return &game{
 		Timeline: timeline.New(world, true, limit), t: t, world: world, code: &generation.Generation{}, hashes: map[uint64]uint64{},
 	}
@@ -68,7 +48,7 @@ func (g *game) simulate(input *builtin.Input, file []byte) {
 
 func (g *game) frame(use func(timeline.Frame)) {
 	snap, err := g.world.Snapshot()
-	must(g.t, err)
+	expect.OK(g.t, err)
 	use(timeline.Frame{World: snap, Generation: g.code})
 	snap.Release()
 }
@@ -91,7 +71,7 @@ func (g *game) seek(tick uint64, drift uint64) error {
 		return err
 	}
 	reached := route.From
-	must(g.t, g.world.Restore(reached))
+	expect.OK(g.t, g.world.Restore(reached))
 	if !route.Direct() {
 		reached, err = g.Follow(route, func(input *builtin.Input) error {
 			file, err := g.File("file")
@@ -109,8 +89,8 @@ func (g *game) seek(tick uint64, drift uint64) error {
 func (g *game) checkEvery(from, to uint64) {
 	g.t.Helper()
 	for tick := from; tick < to; tick++ {
-		must(g.t, g.seek(tick, 0))
-		equal(g.t, fmt.Sprint("hash at ", tick), g.world.Hash(), g.hashes[tick])
+		expect.OK(g.t, g.seek(tick, 0))
+		expect.Equal(g.t, fmt.Sprint("hash at ", tick), g.world.Hash(), g.hashes[tick])
 	}
 }
 
@@ -124,10 +104,10 @@ func TestEveryTickComesBackAsItWasAcrossEditsFilesAndABranch(t *testing.T) {
 	g.play(1300)
 	g.checkEvery(0, 300)
 
-	must(t, g.seek(170, 0))
+	expect.OK(t, g.seek(170, 0))
 	g.file = "another branch"
 	g.play(1200)
-	equal(t, "span", g.Span(), timeline.Span{Last: 1370})
+	expect.Equal(t, "span", g.Span(), timeline.Span{Last: 1370})
 	g.checkEvery(0, 300)
 }
 
@@ -139,10 +119,10 @@ func TestTickThatComesOutDifferentlyIsRefused(t *testing.T) {
 		if err := g.seek(tick, 1); err != nil {
 			refused++
 		} else {
-			equal(t, fmt.Sprint("hash at ", tick), g.world.Hash(), g.hashes[tick])
+			expect.Equal(t, fmt.Sprint("hash at ", tick), g.world.Hash(), g.hashes[tick])
 		}
 	}
-	equal(t, "refused, of 400 with 5 keyframes", refused, 395)
+	expect.Equal(t, "refused, of 400 with 5 keyframes", refused, 395)
 }
 
 func TestFilesCountAgainstTheLimit(t *testing.T) {
@@ -156,10 +136,10 @@ func TestFilesCountAgainstTheLimit(t *testing.T) {
 		}
 	}
 	span := g.Span()
-	equal(t, "ticks that fit", span.Last-span.First > 20 && span.Last-span.First < limit/20_000, true)
+	expect.Equal(t, "ticks that fit", span.Last-span.First > 20 && span.Last-span.First < limit/20_000, true)
 	g.checkEvery(span.First, span.Last)
 	g.Clear()
-	equal(t, "after Clear", g.Bytes(), g.world.SnapshotBytes())
+	expect.Equal(t, "after Clear", g.Bytes(), g.world.SnapshotBytes())
 }
 
 func TestDroppingAGenerationEndsTheHistoryAtTheNext(t *testing.T) {
@@ -168,9 +148,9 @@ func TestDroppingAGenerationEndsTheHistoryAtTheNext(t *testing.T) {
 	g.code = &generation.Generation{}
 	g.Changed()
 	g.play(1200)
-	equal(t, "generations", len(g.Generations()), 2)
+	expect.Equal(t, "generations", len(g.Generations()), 2)
 	g.DropOldestGeneration()
-	equal(t, "generations", len(g.Generations()), 1)
-	equal(t, "first tick", g.Span().First, 50)
+	expect.Equal(t, "generations", len(g.Generations()), 1)
+	expect.Equal(t, "first tick", g.Span().First, 50)
 	g.checkEvery(50, 60)
 }

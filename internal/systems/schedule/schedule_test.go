@@ -6,33 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/molt-engine/molt/internal/ecs/store"
 	"github.com/molt-engine/molt/internal/event"
 	"github.com/molt-engine/molt/internal/registry/schema"
 	"github.com/molt-engine/molt/internal/systems/schedule"
 	"github.com/molt-engine/molt/internal/systems/system"
+	"github.com/molt-engine/molt/internal/testing/expect"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func newWorld(t *testing.T) *store.Store {
-	world, err := store.New(store.Limits{Memory: 16 << 20})
-	must(t, err)
-	t.Cleanup(world.Close)
-	return world
-}
 
 func number(name string, kind schema.Kind) *schema.Type {
 	return schema.StructOf(name, schema.Field{Name: "n", Type: schema.Primitive(kind)})
@@ -58,7 +37,7 @@ func of(kind system.ParamKind, name string) system.Param { return system.Param{K
 func ordered(t *testing.T, systems ...system.Def) *schedule.Schedule {
 	t.Helper()
 	s, err := schedule.New([]*system.Module{game(systems...)})
-	must(t, err)
+	expect.OK(t, err)
 	return s
 }
 
@@ -66,7 +45,7 @@ func TestSystemThatStatesAnOrderIsTheOneThatMoves(t *testing.T) {
 	s := ordered(t,
 		system.Def{Name: "late", Phase: system.Update, After: []string{"b"}}, update("a"), update("b"),
 		system.Def{Name: "early", Phase: system.Update, Before: []string{"a"}}, system.Def{Name: "first", Phase: system.PreUpdate})
-	equal(t, "order", fmt.Sprint(s.Names()), "[first early a b late]")
+	expect.Equal(t, "order", fmt.Sprint(s.Names()), "[first early a b late]")
 }
 
 func TestModulesThatCannotRunTogetherAreRejectedWithTheReason(t *testing.T) {
@@ -103,7 +82,7 @@ func TestOnlySystemsThatConflictWaitForEachOther(t *testing.T) {
 			[]system.Param{writes("A"), of(system.With, "B")}, []system.Param{writes("A"), of(system.Without, "B")}, 0,
 		},
 	} {
-		equal(t, name, ordered(t, update("first", c.first...), update("second", c.second...)).Systems()[1].Level, c.level)
+		expect.Equal(t, name, ordered(t, update("first", c.first...), update("second", c.second...)).Systems()[1].Level, c.level)
 	}
 }
 
@@ -114,15 +93,15 @@ func TestNothingOverlapsASystemThatWritesWhatItWatches(t *testing.T) {
 		alone bool
 	}{"reads it": {reads("A"), false}, "writes another": {writes("B"), false}, "writes it": {writes("A"), true}, "by a query": {query, true}} {
 		steps := ordered(t, update("watcher", changed, c.param), update("next")).Systems()
-		equal(t, name, steps[0].WritesWhatItWatches, c.alone)
-		equal(t, name+", and the next", steps[1].StartsSegment, c.alone)
+		expect.Equal(t, name, steps[0].WritesWhatItWatches, c.alone)
+		expect.Equal(t, name+", and the next", steps[1].StartsSegment, c.alone)
 	}
 }
 
 func bind(t *testing.T, s *schedule.Schedule) *schedule.Program {
-	world := newWorld(t)
+	world := expect.World(t)
 	_, err := world.Migrate(s.Catalog)
-	must(t, err)
+	expect.OK(t, err)
 	return s.Bind(world)
 }
 
@@ -144,16 +123,16 @@ func TestEventWaitsUntilEveryReaderOfTheTickHasHadIt(t *testing.T) {
 	p := bind(t, ordered(t, update("early", of(system.Events, "A")), update("late", of(system.Events, "A"))))
 	queue, readers := p.World.Cell(schedule.QueueName("A")), p.Systems()
 	_, err := queue.Append()
-	must(t, err)
+	expect.OK(t, err)
 	for i, left := range []int{4, 0} {
 		b := p.Bindings[readers[i].Number]
 		batch, err := b.Args[0].Batch()
-		must(t, err)
-		equal(t, "batch", len(batch), 4)
+		expect.OK(t, err)
+		expect.Equal(t, "batch", len(batch), 4)
 		b.EventsSeen()
-		must(t, p.EndTick())
+		expect.OK(t, p.EndTick())
 		events, err := queue.Items()
-		must(t, err)
-		equal(t, "bytes left", len(events), left)
+		expect.OK(t, err)
+		expect.Equal(t, "bytes left", len(events), left)
 	}
 }

@@ -64,7 +64,7 @@ func (j *job) examine(units []*unit, objects []*compiled) *Details {
 			d.moved[u.source] = outline.MovedLines(p.wholeOutline, p.outline)
 		}
 		if p.patch != nil && p.patch.outline != p.outline {
-			d.moved[p.patch.unit] = outline.MovedLines(p.patch.outline, p.outline)
+			d.moved[p.patch.Unit] = outline.MovedLines(p.patch.outline, p.outline)
 		}
 	}
 	// Without a section for each function, a call need leave no relocation.

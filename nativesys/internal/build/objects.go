@@ -50,9 +50,9 @@ type product struct {
 
 // patch is the two objects that are linked in place of a whole one.
 type patch struct {
+	*outline.Patch
 	base, code *compiled
 	outline    *outline.Outline
-	unit       string // the name of code, in debug information
 }
 
 // isWhole reports whether the object is that which a clean build would make.

@@ -177,13 +177,14 @@ var patchWarnings = []string{
 func (j *job) patch(ctx context.Context, u *unit) (err error) {
 	defer recoverInto(&err)
 	old, plan := u.file.product, u.plan
-	if old.wholeOutline != old.outline {
-		plan = outline.Compare(old.wholeOutline, u.outline)
+	var earlier *outline.Patch
+	if old.patch != nil {
+		earlier = old.patch.Patch
 	}
 	if plan.Unused && hasFlag(j.Flags, "-Werror") {
 		return errors.New("under -Werror, it could fail for something that is now unused")
 	}
-	text, err := plan.Patch()
+	text, err := plan.Patch(earlier)
 	if err != nil {
 		return err
 	}
@@ -196,7 +197,7 @@ func (j *job) patch(ctx context.Context, u *unit) (err error) {
 		return fmt.Errorf("its patch does not compile (%s)", gist(output, err))
 	}
 	defer j.discard(code.path)
-	made := &patch{outline: u.outline, unit: text.Unit}
+	made := &patch{outline: u.outline, Patch: text}
 	made.base, made.code, err = j.splice(u.source, old.whole, code, object.Names{Reached: text.Reached, Constants: text.Constants})
 	if err != nil {
 		return err

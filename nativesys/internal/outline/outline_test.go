@@ -110,7 +110,7 @@ func TestAnEditReachesWhatCanUseIt(t *testing.T) {
 	} {
 		for _, text := range texts {
 			plan, got := Compare(versions(t, text)), "skip"
-			_, err := plan.Patch()
+			_, err := plan.Patch(nil)
 			if plan.Affected && err == nil {
 				got = "patch"
 			} else if plan.Affected {
@@ -132,7 +132,7 @@ func TestPatchHoldsWhatTheEditNeedsAndNoMore(t *testing.T) {
 		static void move() { Kind{}.wanted() + «1→2»; }
 		static void other() { Unwanted{}; }
 		void add(Module& m) { using namespace json; m.update<move, other>(); }`))
-	patch, err := plan.Patch()
+	patch, err := plan.Patch(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -147,6 +147,18 @@ func TestPatchHoldsWhatTheEditNeedsAndNoMore(t *testing.T) {
 	}
 	if plan.Cause != "move in game.cpp" || !slices.Equal(patch.Reached, []string{"move"}) {
 		t.Errorf("the cause is %q, and it reached %q", plan.Cause, patch.Reached)
+	}
+}
+
+func TestPatchTakesOverFromTheOneBefore(t *testing.T) {
+	const rest = " static void other() { «1→2»; }" + list
+	earlier, err := Compare(versions(t, "static void move() { «1→2»; } static void other() { 1; }"+list)).Patch(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	patch, err := Compare(versions(t, "static void move() { 2; }"+rest)).Patch(earlier)
+	if err != nil || !strings.Contains(patch.Text, "SystemOf< move >") || !strings.Contains(patch.Text, "SystemOf< other >") {
+		t.Errorf("got %v and %v", patch, err)
 	}
 }
 
@@ -170,7 +182,7 @@ func TestMistakesThatChangeNoCodeAreStillChecked(t *testing.T) {
 	if lacks := checks("«struct Vec {};→»"); slices.Contains(checks("«struct Vec {};→struct Other {};\n# 1 \"v\"\nclass Vec;»"), lacks[0]) {
 		t.Error("a file that has lost a type may leave its check to one that has it still")
 	}
-	patch, err := Compare(versions(t, "enum State { walk }; «→static float walk = 2;»")).Patch()
+	patch, err := Compare(versions(t, "enum State { walk }; «→static float walk = 2;»")).Patch(nil)
 	if err != nil || !strings.Contains(patch.Text, "State") {
 		t.Errorf("the patch would not show the clash: %v, %v", patch, err)
 	}
@@ -222,7 +234,7 @@ func FuzzAnyTextIsOutlinedOrRefused(f *testing.F) {
 		old, err := p.Outline(split(before))
 		now, nowErr := p.Outline(split(after))
 		if err == nil && nowErr == nil {
-			_, _ = Compare(old, now).Patch()
+			_, _ = Compare(old, now).Patch(nil)
 			_, _ = MovedLines(old, now), now.Whole()
 		}
 	})

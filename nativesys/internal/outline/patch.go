@@ -15,6 +15,8 @@ type Patch struct {
 	Reached []string // the names whose old definitions it must not use
 	// Constants are the private variables that it only reads, though they may get their values as the library loads.
 	Constants []string
+
+	names map[string]reach
 }
 
 // Whole returns the file's text, to be compiled after its Prelude.
@@ -47,9 +49,13 @@ func (o *Outline) begin(unit string, declarations []*declaration, isPatch bool) 
 	return w
 }
 
-// Patch writes the patch, or says why there can be none. It may be called once.
-func (p *Plan) Patch() (*Patch, error) {
+// Patch writes the patch, or says why there can be none. It may be called once. If the old code has a patch already, the
+// new one takes its place, and so has its functions too.
+func (p *Plan) Patch(earlier *Patch) (*Patch, error) {
 	o := p.outline
+	if earlier != nil {
+		p.reachAgain(earlier.names)
+	}
 	if o.instantiates {
 		p.forbid("it instantiates a template explicitly")
 	}
@@ -71,13 +77,27 @@ func (p *Plan) Patch() (*Patch, error) {
 	unit := strings.TrimSuffix(o.source, `"`) + ` (patch)"`
 	w := o.begin(unit, slices.Collect(maps.Keys(s.kept)), true)
 	s.write(w)
-	patch := &Patch{Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Reached: slices.Collect(maps.Keys(p.names))}
+	patch := &Patch{Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Reached: slices.Collect(maps.Keys(p.names)), names: p.names}
 	for d := range s.kept {
 		if d.constant && !slices.ContainsFunc(o.byName[d.label()], func(other *declaration) bool { return !other.constant }) {
 			patch.Constants = append(patch.Constants, d.label())
 		}
 	}
 	return patch, nil
+}
+
+func (p *Plan) reachAgain(names map[string]reach) {
+	for name, sorts := range names {
+		for _, d := range p.outline.byName[name] {
+			if d.sort()&sorts != 0 {
+				p.reach(d, false)
+			}
+		}
+	}
+	// What has gone since the base was compiled is still there.
+	for name, sorts := range names {
+		p.names[name] |= sorts
+	}
 }
 
 // isUsed reports whether the rest of the patch mentions a declaration.

@@ -18,13 +18,14 @@ const (
 type use uint16
 
 const (
-	unqualified use = 1 << iota
-	qualified       // after ::
-	member          // after . or ->
-	called          // before ( or <, and not as a member
-	bare            // neither called nor a member, so that a function's address is taken
-	inHead          // outside the body of a function
-	listed          // in a list of systems. Such a mention sets no other bit
+	unqualified   use = 1 << iota
+	qualified         // after ::
+	member            // after . or ->
+	called            // before ( or <, and not as a member
+	bare              // neither called nor a member, so that a function's address is taken
+	bareQualified     // that, and after ::
+	inHead            // outside the body of a function
+	listed            // in a list of systems. Such a mention sets no other bit
 )
 
 // declaration is one declaration at namespace scope, or one method.
@@ -126,6 +127,9 @@ func (p *parser) useAt(i int) use {
 	}
 	if !p.is(i+1, "(") && !(p.is(i+1, "<") && p.is(p.afterAngles(i+1, len(p.tokens)), "(")) {
 		u |= bare
+	}
+	if u&bare != 0 && u&qualified != 0 {
+		u |= bareQualified
 	}
 	return u
 }

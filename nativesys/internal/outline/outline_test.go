@@ -129,8 +129,10 @@ func TestPatchHoldsWhatTheEditNeedsAndNoMore(t *testing.T) {
 		struct Unwanted {};
 		struct Kind { int wanted() { return leaf(); } int unwanted() { return 2; } };
 		void from_json(const json::Value&, Kind&) { unwanted_body(); }
-		static void move() { Kind{}.wanted() + «1→2»; }
-		static void other() { Unwanted{}; }
+		namespace { struct Grid { static int cell() { return 1; } }; }
+		void add(Module& m);
+		static void move() { Kind{}.wanted() + Grid::cell() + «1→2»; }
+		static void other() { Unwanted{}; auto& cell = all[Grid::cell()]; cell.clear(); }
 		void add(Module& m) { using namespace json; m.update<move, other>(); }`))
 	patch, err := plan.Patch(nil)
 	if err != nil {

@@ -113,7 +113,8 @@ func (p *Plan) addressIsTaken(d *declaration) bool {
 	}
 	return slices.ContainsFunc(p.users[d.label()], func(user *declaration) bool {
 		how := user.mentions[d.label()]
-		shadowed := how&qualified == 0 && (user.locals[d.label()] || user.class != nil && user.class.locals[d.label()])
-		return how&bare != 0 && !shadowed && (how&qualified != 0 || !d.method) && p.canName(user, d.label(), d.sort())
+		shadowed := user.locals[d.label()] || user.class != nil && user.class.locals[d.label()]
+		inScope := !d.method || d.specifiers["static"] && (user == d.class || user.class == d.class || user.method)
+		return (how&bareQualified != 0 || how&bare != 0 && !shadowed && inScope) && p.canName(user, d.label(), d.sort())
 	})
 }

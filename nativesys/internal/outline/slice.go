@@ -115,6 +115,9 @@ func (s *slice) want(name string, sort reach) {
 	}
 	s.wanted[name] |= sort
 	for _, d := range s.outline.byName[name] {
+		if len(d.listings) > 0 {
+			continue // no system calls it, and its body would bring all that it lists
+		}
 		// The definition of a method is of no use without its class, and is in the file's object if that is missed.
 		if class := s.outline.classOf(d); d.sort()&sort != 0 && class != nil && !s.kept[class] {
 			s.waiting[class] = append(s.waiting[class], d)

@@ -131,7 +131,7 @@ func (g *game) apply(c change) float64 {
 
 // edits measures a row. With then, it measures those changes instead, each a second after the reload of one of the row's.
 func (b *bench) edits(g *game, r editRow, then []change) {
-	const each = 3
+	each := min(3, (4+len(r.changes))/len(r.changes)) // about five saves a row: each waits for the background work after it
 	var ratios, times []float64
 	for i, c := range r.changes {
 		var these []float64

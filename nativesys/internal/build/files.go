@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -37,6 +38,7 @@ func (s stamp) settledBy(t time.Time) bool {
 type fileState struct {
 	stamp stamp
 	hash  string    // "" if the file cannot be read
+	text  string    // of a file that is small enough to be someone's source
 	began time.Time // of the reading that gave the hash
 	seen  time.Time // when the state was last found true
 }
@@ -57,7 +59,7 @@ func (c *fileCache) state(path string) fileState {
 	if !ok || s.stamp != now || !now.settledBy(s.began) {
 		s = fileState{stamp: now, began: began}
 		if now != (stamp{}) {
-			s.hash = hashFile(path)
+			s.hash, s.text = readFile(path, now.size)
 		}
 		c.known[path] = s
 	}
@@ -65,13 +67,21 @@ func (c *fileCache) state(path string) fileState {
 	return s
 }
 
-func hashFile(path string) string {
+func readFile(path string, size int64) (hash, text string) {
+	const largestSource = 1 << 20
+	if size <= largestSource {
+		data, err := files.Read(path, files.NoLimit)
+		if err != nil {
+			return "", ""
+		}
+		return hashOf(bytes.NewReader(data)), string(data)
+	}
 	f, err := files.Open(path)
 	if err != nil {
-		return ""
+		return "", ""
 	}
 	defer f.Close()
-	return hashOf(f)
+	return hashOf(f), ""
 }
 
 func hashOf(f io.Reader) string {

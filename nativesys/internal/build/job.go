@@ -29,11 +29,12 @@ type module struct {
 type sourceFile struct {
 	path    string
 	product *product
-	recipe  string            // that the product was made by
-	hashes  map[string]string // of the product's Reads
-	reads   []string          // the files that its last compile read, whether or not it succeeded
-	took    time.Duration     // its last whole compile
-	saved   time.Time         // when an edit last affected it
+	recipe  string               // that the product was made by
+	read    map[string]fileState // the product's Reads, as they were
+	system  string               // the state of the rest of its manifest
+	reads   []string             // the files that its last compile read, whether or not it succeeded
+	took    time.Duration        // its last whole compile
+	saved   time.Time            // when an edit last affected it
 
 	survey       *survey
 	unsurveyable string                 // why the last survey failed
@@ -198,9 +199,9 @@ func (j *job) collect(units, stale []*unit) error {
 	for _, u := range units {
 		if f := u.file; u.product != nil && u.product != f.product {
 			j.setProduct(f, u.product)
-			f.recipe, f.hashes = j.recipe, map[string]string{}
+			f.recipe, f.read, f.system = j.recipe, map[string]fileState{}, j.systemState(u.product)
 			for _, path := range u.product.Reads {
-				f.hashes[path] = j.view.get(path).hash
+				f.read[path] = j.view.get(path)
 			}
 		}
 		if u.product != nil {

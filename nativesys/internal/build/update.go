@@ -79,6 +79,8 @@ func (j *job) plan(ctx context.Context, u *unit) {
 		u.obstacle = cmp.Or(f.unsurveyable, "its outside headers have not been precompiled yet")
 	case !j.holds(f.survey):
 		f.survey, u.obstacle = nil, "its outside headers have to be precompiled again"
+	case j.relay(u):
+		return
 	default:
 		if err := j.readOutline(ctx, u, f.survey); errors.Is(err, errIncludes) {
 			f.survey, u.obstacle = nil, errIncludes.Error()
@@ -97,6 +99,38 @@ func (j *job) plan(ctx context.Context, u *unit) {
 			u.obstacle = err.Error()
 		}
 	}
+}
+
+// relay outlines a unit without the preprocessor, if only comments and blank lines have changed. That takes a tenth of the
+// time, which counts for a header that every file includes.
+func (j *job) relay(u *unit) bool {
+	f, moved := u.file, outline.Lines{}
+	old := f.product
+	if !j.shortcuts || hasFlag(j.Flags, "-Werror") || !old.isThere() || old.outline == nil || old.wholeOutline == nil ||
+		f.recipe != j.recipe || f.system == "" || f.system != j.systemState(old) {
+		return false
+	}
+	for _, path := range old.Reads {
+		was, now := f.read[path], j.view.get(path)
+		if was.hash == now.hash {
+			continue
+		}
+		lines, same := outline.Relaid(was.text, now.text)
+		if !same || was.text == "" || now.text == "" || !old.outline.Reads(path) {
+			return false
+		}
+		moved[path] = lines
+	}
+	u.outline = old.outline.Relaid(moved)
+	if u.outline == nil {
+		return false
+	}
+	u.manifest, u.plan = old.manifest, &outline.Plan{}
+	return true
+}
+
+func (j *job) systemState(p *product) string {
+	return j.view.state(manifest{System: p.System, Absent: p.Absent})
 }
 
 func (u *unit) compare(old *outline.Outline) (err error) {
@@ -241,7 +275,7 @@ func (j *job) whatChanged(f *sourceFile) string {
 		return "the compiler or its flags"
 	}
 	for _, path := range f.product.Reads {
-		if f.hashes[path] != j.view.get(path).hash {
+		if f.read[path].hash != j.view.get(path).hash {
 			return filepath.Base(path)
 		}
 	}

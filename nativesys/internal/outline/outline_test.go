@@ -241,3 +241,42 @@ func FuzzAnyTextIsOutlinedOrRefused(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyCommentsAndBlankLinesAreLayout(t *testing.T) {
+	for text, want := range map[string]bool{
+		"int a; // «one→two»\nint b;":                   true,
+		"«→/* one\n two */\r\n\n»  int a;\n«→\t»int b;": true,
+		"int a = «1→2»; // one":                         false,
+		"char* s = \"// «one→two»\";":                   false,
+		"char* s = R\"(\n«→\n»/* one */)\";":            false,
+		"char c = '\"'; char* s = \"/* «one→two» */\";": false,
+		"#define A 1 \\\n«→\n»int b;":                   false,
+		"#define A 1«\n→ /*\n*/»+ 2":                    false,
+		"// one«→ \\»\nint a;":                          false,
+		"#include <a//«b→c»>":                           false,
+		"«→\n»int a = __LINE__;":                        false,
+		"int a; «→/* never ends»":                       false,
+	} {
+		head, rest, _ := strings.Cut(text, "«")
+		old, now := head, head
+		for part := range strings.SplitSeq(rest, "«") {
+			edit, tail, _ := strings.Cut(part, "»")
+			before, after, _ := strings.Cut(edit, "→")
+			old, now = old+before+tail, now+after+tail
+		}
+		if _, same := Relaid(old, now); same != want {
+			t.Errorf("%q: got %v", text, same)
+		}
+	}
+}
+
+func TestLayoutMovesLinesUnlessAMacroMayHaveReadThem(t *testing.T) {
+	moved := Lines{"game.cpp": {1: 1, 2: 12, 3: 13, 4: 14}}
+	o, _ := versions(t, "int a();\nint b() {\nreturn «7→7»;\n}")
+	if got := MovedLines(o, o.Relaid(moved))["game.cpp"]; !maps.Equal(got, map[int]int{2: 12, 3: 13, 4: 14}) {
+		t.Errorf("got %v", got)
+	}
+	if o, _ := versions(t, "int a();\nint b() {\nreturn fail(\"game.cpp:«3→3»\");\n}"); o.Relaid(moved) != nil {
+		t.Error("a line's own number was moved with it")
+	}
+}

@@ -32,6 +32,7 @@ func (j *job) outsideEntry(key string) files.Folder {
 
 func (j *job) shareOutside(key string, read func() (*outline.Outside, string, error)) (*outline.Outside, error) {
 	entry := j.outsideEntry(key)
+	touch(entry, ".") // an earlier run may have made it
 	known, _ := j.outsides.LoadOrStore(entry, &sharedOutside{})
 	shared, written := known.(*sharedOutside), false
 	write := func() (*outline.Outside, error) {

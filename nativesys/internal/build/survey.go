@@ -153,8 +153,12 @@ func recoverInto(err *error) {
 }
 
 func (j *job) holds(s *survey) bool {
-	return s != nil && s.recipe == j.recipe && s.state != "" && j.view.state(s.manifest) == s.state &&
-		exists(j.outsideEntry(s.prelude.Key).Path(outsideFile))
+	if s == nil || s.recipe != j.recipe || s.state == "" || j.view.state(s.manifest) != s.state {
+		return false
+	}
+	entry := j.outsideEntry(s.prelude.Key)
+	touch(entry, ".") // so that a full cache drops others first
+	return exists(entry.Path(outsideFile))
 }
 
 // readOutline outlines a unit's files as they are now.

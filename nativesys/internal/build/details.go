@@ -47,10 +47,9 @@ func linkOrder(units []*unit) (objects []*compiled, sources map[string]string) {
 		for _, path := range u.product.paths() {
 			sources[path] = u.source
 		}
-		if patch := u.product.patch; patch != nil {
-			objects, patches = append(objects, patch.base), append(patches, patch.code)
-		} else {
-			objects = append(objects, u.product.whole)
+		objects = append(objects, u.product.base(len(u.product.patches)))
+		for _, patch := range slices.Backward(u.product.patches) {
+			patches = append(patches, patch.code)
 		}
 	}
 	return append(objects, patches...), sources
@@ -63,8 +62,10 @@ func (j *job) examine(units []*unit, objects []*compiled) *Details {
 		if !p.isWhole() {
 			d.moved[u.source] = outline.MovedLines(p.wholeOutline, p.outline)
 		}
-		if p.patch != nil && p.patch.outline != p.outline {
-			d.moved[p.patch.Unit] = outline.MovedLines(p.patch.outline, p.outline)
+		for _, patch := range p.patches {
+			if patch.outline != p.outline {
+				d.moved[patch.Unit] = outline.MovedLines(patch.outline, p.outline)
+			}
 		}
 	}
 	// Without a section for each function, a call need leave no relocation.

@@ -168,7 +168,7 @@ func (j *job) linkWhole(ctx context.Context, units []*unit, support, archives []
 	j.shortcuts, j.wholeBecause = false, errPatches.Error()
 	var stale []*unit
 	for i, u := range units {
-		if u.product.patch != nil {
+		if len(u.product.patches) > 0 {
 			units[i] = &unit{source: u.source, file: u.file, reads: u.reads}
 			stale = append(stale, units[i])
 		}

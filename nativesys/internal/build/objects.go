@@ -37,7 +37,7 @@ func (c *compiled) read() (*object.File, error) {
 
 // product is what one version of a source file gives its library. It does not change once it is made.
 //
-// Its whole object may be of an earlier version: then either no edit since has affected it, or a patch amends it.
+// Its whole object may be of an earlier version: then either no edit since has affected it, or patches amend it.
 type product struct {
 	manifest
 	key     string
@@ -45,10 +45,10 @@ type product struct {
 
 	whole        *compiled
 	wholeOutline *outline.Outline
-	patch        *patch
+	patches      []*patch // oldest first
 }
 
-// patch is the two objects that are linked in place of a whole one.
+// patch has new code, and the object beneath it as edited to link with that: the whole one, or the base of the patch before.
 type patch struct {
 	*outline.Patch
 	base, code *compiled
@@ -59,13 +59,22 @@ type patch struct {
 func (p *product) isWhole() bool { return p.whole.key == p.key }
 
 func (p *product) paths() []string {
-	switch {
-	case p == nil:
+	if p == nil {
 		return nil
-	case p.patch == nil:
-		return []string{p.whole.path}
 	}
-	return []string{p.whole.path, p.patch.base.path, p.patch.code.path}
+	paths := []string{p.whole.path}
+	for _, patch := range p.patches {
+		paths = append(paths, patch.base.path, patch.code.path)
+	}
+	return paths
+}
+
+// base returns the object that links with the first n patches.
+func (p *product) base(n int) *compiled {
+	if n == 0 {
+		return p.whole
+	}
+	return p.patches[n-1].base
 }
 
 func (p *product) isThere() bool {

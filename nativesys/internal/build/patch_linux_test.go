@@ -72,6 +72,26 @@ func TestLinesOfFaultsAreThoseOfTheLastSave(t *testing.T) {
 	})
 }
 
+func TestAPatchOverAnotherUsesNoOldInlineFunction(t *testing.T) {
+	need.EachCompiler(t, func(t *testing.T, compiler string) {
+		t.Setenv("CXX", compiler)
+		g := start(t, map[string]string{"game.cpp": `#include <molt/molt.hpp>
+struct Seen { int first = 0, second = 0; };
+[[gnu::noinline]] inline int shared(int n) { return n + 10; }
+int helper(int n) { return shared(n); }
+void one(molt::Res<Seen> seen) { seen->first = helper(seen->first); }
+void two(molt::Res<Seen> seen) { seen->second = shared(seen->second); }
+MOLT_MODULE(m) { m.update<one, two>(); }
+`})
+		g.edit("game.cpp=patch", "game.cpp", "return shared(n);", "return n + 1;")
+		g.edit("game.cpp=patch", "game.cpp", "n + 10", "n + 20")
+		g.ok(g.Step(1))
+		if got := g.get("Seen.first") + " " + g.get("Seen.second"); got != "1 20" {
+			t.Errorf("got %s, want 1 20", got)
+		}
+	})
+}
+
 func TestMistakesAreReportedAtTheSaveThatMakesThem(t *testing.T) {
 	g := start(t, shopWith("molt.toml", "[[module]]\nflags = ['-Wall', '-Werror']"))
 	g.mistake("oops", "shop.hpp", "return 1;", "return oops;")

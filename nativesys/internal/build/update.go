@@ -207,13 +207,13 @@ var patchWarnings = []string{
 	"-Wno-unneeded-internal-declaration", "-Wno-unused-template", "-Wno-undefined-internal", "-Wno-redundant-decls",
 }
 
-// patch amends the whole object with all the edits since it was compiled. Its error says why it could not.
+// patch amends the whole object, over those of its patches that the edit leaves alone. Its error says why it could not.
 func (j *job) patch(ctx context.Context, u *unit) (err error) {
 	defer recoverInto(&err)
 	old, plan := u.file.product, u.plan
-	var earlier *outline.Patch
-	if old.patch != nil {
-		earlier = old.patch.Patch
+	var earlier []*outline.Patch
+	for _, patch := range old.patches {
+		earlier = append(earlier, patch.Patch)
 	}
 	if plan.Unused && hasFlag(j.Flags, "-Werror") {
 		return errors.New("under -Werror, it could fail for something that is now unused")
@@ -232,13 +232,13 @@ func (j *job) patch(ctx context.Context, u *unit) (err error) {
 	}
 	defer j.discard(code.path)
 	made := &patch{outline: u.outline, Patch: text}
-	made.base, made.code, err = j.splice(u.source, old.whole, code, object.Names{Reached: text.Reached, Constants: text.Constants})
+	made.base, made.code, err = j.splice(u.source, old.base(text.Over), code, object.Names{Reached: text.Reached, Constants: text.Constants})
 	if err != nil {
 		return err
 	}
 	u.product = &product{
 		manifest: u.manifest, key: j.objectKey(u.source, u.manifest), outline: u.outline,
-		whole: old.whole, wholeOutline: old.wholeOutline, patch: made,
+		whole: old.whole, wholeOutline: old.wholeOutline, patches: append(slices.Clone(old.patches[:text.Over]), made),
 	}
 	j.noteOutput(u, u.warnings+output)
 	return nil
@@ -284,7 +284,7 @@ func (j *job) whatChanged(f *sourceFile) string {
 
 // explain says what was done for a unit, and why.
 func (u *unit) explain() event.Compiled {
-	c := event.Compiled{File: u.source, Patched: u.product != nil && u.product.patch != nil, Reason: u.cause + " changed"}
+	c := event.Compiled{File: u.source, Patched: u.product != nil && len(u.product.patches) > 0, Reason: u.cause + " changed"}
 	switch {
 	case u.cause == "":
 		c.Reason = "it has no object yet"

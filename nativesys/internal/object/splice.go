@@ -21,6 +21,8 @@ import (
 	"strings"
 )
 
+const replacedMark = ".old."
+
 var errCommands = errors.New("its commands name other types")
 
 type splice struct {
@@ -51,7 +53,8 @@ func (s *splice) isConstant(symbol string) bool {
 	return !strings.HasPrefix(symbol, "_ZZ") && slices.Contains(s.names.Constants, strings.TrimPrefix(name, ":"))
 }
 
-// Splice returns the two objects to link in place of base. The second must come after all whole objects.
+// Splice returns the two objects to link in place of base. The second must come after all whole objects. The first may be
+// spliced again, with a patch that changes nothing that this one has.
 func Splice(base, patch *File, tag string, names Names) (_, _ *File, err error) {
 	s := &splice{base: base.edit(), patch: patch.edit(), tag: tag, names: names,
 		loops: map[int]int{}, replaced: map[string]bool{}}
@@ -92,6 +95,9 @@ func (s *splice) takeOver() (roots []int, err error) {
 		case isLoop(name):
 			alias := name + ".patch." + s.tag
 			s.patch.add(alias, defined.section)
+			if defined.bind == elf.STB_LOCAL {
+				s.keepGroupOf(defined.section)
+			}
 			s.loops[s.base.symbols[old].section] = defined.section
 			redirects[s.base.symbols[old].section] = s.base.add(alias, 0)
 		case defined.bind != elf.STB_GLOBAL:
@@ -104,7 +110,7 @@ func (s *splice) takeOver() (roots []int, err error) {
 			continue
 		case old != 0:
 			s.replaced[name] = true
-			s.base.rename(old, name+".old."+s.tag)
+			s.base.rename(old, name+replacedMark+s.tag)
 		}
 		roots = append(roots, defined.section)
 	}
@@ -112,10 +118,34 @@ func (s *splice) takeOver() (roots []int, err error) {
 	return roots, nil
 }
 
+// keepGroupOf renames the group that a private loop is in. gcc puts it in that of the function that lists it, which the
+// linker would drop for another patch's.
+func (s *splice) keepGroupOf(section int) {
+	for i, group := range s.patch.sections {
+		if slices.Contains(s.patch.members(i), section) {
+			s.patch.rename(int(group.Info), s.patch.symbols[group.Info].name+".patch."+s.tag)
+		}
+	}
+}
+
+// members returns the sections of a group, or nil for any other section.
+func (f *File) members(group int) (members []int) {
+	if f.sections[group].Type != elf.SHT_GROUP {
+		return nil
+	}
+	for number := range slices.Chunk(f.contents(group)[4:], 4) {
+		members = append(members, int(order.Uint32(number)))
+	}
+	return members
+}
+
 // roots returns the base's sections that other objects may need, less the functions in except.
 func (s *splice) roots(except map[string]bool) []int {
 	var roots []int
 	for name, i := range s.base.named {
+		if strings.Contains(name, replacedMark) {
+			continue // by an earlier patch
+		}
 		// A class's tables may be here for all files, even if nothing here uses them.
 		isTable := strings.HasPrefix(name, "_ZT") && !s.isReached(name)
 		if defined := s.base.symbols[i]; defined.bind == elf.STB_GLOBAL && !except[name] || defined.bind == elf.STB_WEAK && isTable {
@@ -149,25 +179,22 @@ func (s *splice) retire() {
 	s.baseLive = base.reachable(append(s.roots(s.replaced), base.initialisers()...), s.oldLoops())
 	retired := make([]bool, len(base.sections))
 	for i, group := range base.sections {
-		if group.Type != elf.SHT_GROUP {
+		members := base.members(i)
+		if members == nil {
 			continue
-		}
-		var members []int
-		for number := range slices.Chunk(base.contents(i)[4:], 4) {
-			members = append(members, int(order.Uint32(number)))
 		}
 		signature := base.symbols[group.Info].name
 		if strings.HasPrefix(signature, "DW.ref.") || slices.ContainsFunc(members, func(m int) bool { return s.baseLive[m] }) {
 			continue
 		}
-		base.rename(int(group.Info), signature+".old."+s.tag)
+		base.rename(int(group.Info), signature+replacedMark+s.tag)
 		for _, m := range members {
 			retired[m] = true
 		}
 	}
 	for name, i := range base.named {
 		if defined := base.symbols[i]; defined.bind != elf.STB_LOCAL && retired[defined.section] {
-			base.rename(i, name+".old."+s.tag)
+			base.rename(i, name+replacedMark+s.tag)
 		}
 	}
 }

@@ -152,15 +152,27 @@ func TestPatchHoldsWhatTheEditNeedsAndNoMore(t *testing.T) {
 	}
 }
 
-func TestPatchTakesOverFromTheOneBefore(t *testing.T) {
-	const rest = " static void other() { «1→2»; }" + list
-	earlier, err := Compare(versions(t, "static void move() { «1→2»; } static void other() { 1; }"+list)).Patch(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	patch, err := Compare(versions(t, "static void move() { 2; }"+rest)).Patch(earlier)
-	if err != nil || !strings.Contains(patch.Text, "SystemOf< move >") || !strings.Contains(patch.Text, "SystemOf< other >") {
-		t.Errorf("got %v and %v", patch, err)
+func TestPatchTakesOverOnlyFromOneThatItOverlaps(t *testing.T) {
+	// The first edit is at ①, and the second at ②.
+	for text, over := range map[string]int{
+		"static void move() { ①; } static void other() { ②; }":                                              1,
+		"inline int f() { return 1; } static void move() { f() + ①; } static void other() { f() + ②; }":     1,
+		"inline int f() { return ②; } static void move() { f() + ①; } static void other() { f(); }":         0,
+		"int f() { return 1; } static void move() { f() + ①; } static void other() { f() + ②; }":            0,
+		"static int f() { static int n; } static void move() { f() + ①; } static void other() { f() + ②; }": 0,
+	} {
+		edit := func(first, second string) *Plan {
+			return Compare(versions(t, strings.NewReplacer("①", first, "②", second).Replace(text)+list))
+		}
+		earlier, err := edit("«1→2»", "1").Patch(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		patch, err := edit("2", "«1→2»").Patch([]*Patch{earlier})
+		if err != nil || patch.Over != over || strings.Contains(patch.Text, "SystemOf< move >") != (over == 0) ||
+			!strings.Contains(patch.Text, "SystemOf< other >") {
+			t.Errorf("%s: got %v and %v", text, patch, err)
+		}
 	}
 }
 

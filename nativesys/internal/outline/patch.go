@@ -2,6 +2,7 @@ package outline
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -15,8 +16,12 @@ type Patch struct {
 	Reached []string // the names whose old definitions it must not use
 	// Constants are the private variables that it only reads, though they may get their values as the library loads.
 	Constants []string
+	// Over is how many of the earlier patches stay beneath it. It has the functions of the others, and takes their place.
+	Over int
 
-	names map[string]reach
+	names   map[string]reach
+	holds   map[string]bool // the names of all that it declares
+	exports map[string]bool // those of its functions that a library can have only once
 }
 
 // Whole returns the file's text, to be compiled after its Prelude.
@@ -49,17 +54,64 @@ func (o *Outline) begin(unit string, declarations []*declaration, isPatch bool) 
 	return w
 }
 
-// Patch writes the patch, or says why there can be none. It may be called once. If the old code has a patch already, the
-// new one takes its place, and so has its functions too.
-func (p *Plan) Patch(earlier *Patch) (*Patch, error) {
+// Patch writes the patch, or says why there can be none. It may be called once, with the patches that the old code has,
+// oldest first.
+func (p *Plan) Patch(earlier []*Patch) (*Patch, error) {
 	o := p.outline
-	if earlier != nil {
-		p.reachAgain(earlier.names)
-	}
 	if o.instantiates {
 		p.forbid("it instantiates a template explicitly")
 	}
-	var s *slice
+	s := p.closedSlice()
+	for p.obstacle == "" && slices.ContainsFunc(earlier, s.overlaps) {
+		p.reachAgain(earlier[len(earlier)-1].names)
+		earlier, s = earlier[:len(earlier)-1], p.closedSlice()
+	}
+	if p.obstacle != "" {
+		return nil, errors.New(p.obstacle)
+	}
+	unit := fmt.Sprintf(`%s (patch %d)"`, strings.TrimSuffix(o.source, `"`), len(earlier)+1)
+	w := o.begin(unit, slices.Collect(maps.Keys(s.kept)), true)
+	s.write(w)
+	patch := &Patch{
+		Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Over: len(earlier),
+		names: p.names, holds: map[string]bool{}, exports: map[string]bool{},
+	}
+	for _, layer := range append(slices.Clone(earlier), patch) {
+		patch.Reached = slices.AppendSeq(patch.Reached, maps.Keys(layer.names))
+	}
+	for d := range s.kept {
+		if d.constant && !slices.ContainsFunc(o.byName[d.label()], func(other *declaration) bool { return !other.constant }) {
+			patch.Constants = append(patch.Constants, d.label())
+		}
+		for _, name := range d.names {
+			patch.holds[name], patch.exports[name] = true, patch.exports[name] || d.isExported()
+		}
+	}
+	return patch, nil
+}
+
+// overlaps reports whether an earlier patch has anything that this one changes, or that only one of them may have.
+func (s *slice) overlaps(earlier *Patch) bool {
+	for name := range s.names {
+		if earlier.holds[name] || earlier.names[name] != 0 {
+			return true
+		}
+	}
+	for d := range s.kept {
+		if s.reached[d] && earlier.holds[d.label()] || d.isExported() && earlier.exports[d.label()] {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *declaration) isExported() bool {
+	return d.kind == function && d.body != 0 && !d.internal && !d.template && !d.inline()
+}
+
+// closedSlice is nil if there was an obstacle already.
+func (p *Plan) closedSlice() (s *slice) {
+	o := p.outline
 	for count := -1; count != len(p.reached) && p.obstacle == ""; {
 		count, s = len(p.reached), p.slice()
 		// A patch has its own copy of what is private to the file. That must be the only one in use, if it has state or
@@ -71,19 +123,7 @@ func (p *Plan) Patch(earlier *Patch) (*Patch, error) {
 			}
 		}
 	}
-	if p.obstacle != "" {
-		return nil, errors.New(p.obstacle)
-	}
-	unit := strings.TrimSuffix(o.source, `"`) + ` (patch)"`
-	w := o.begin(unit, slices.Collect(maps.Keys(s.kept)), true)
-	s.write(w)
-	patch := &Patch{Text: w.String() + "\n", Unit: (&origin{quoted: unit}).path(), Reached: slices.Collect(maps.Keys(p.names)), names: p.names}
-	for d := range s.kept {
-		if d.constant && !slices.ContainsFunc(o.byName[d.label()], func(other *declaration) bool { return !other.constant }) {
-			patch.Constants = append(patch.Constants, d.label())
-		}
-	}
-	return patch, nil
+	return s
 }
 
 func (p *Plan) reachAgain(names map[string]reach) {

@@ -166,6 +166,13 @@ func (s *Store) crossEdge(from *Table, row int, across *edge) int {
 
 // move is crossEdge and removeRow in one pass, for the commands that add and remove components.
 func (s *Store) move(from *Table, row int, across *edge) int {
+	s.restructured(from)
+	s.restructured(across.to)
+	return s.moveRow(from, row, across)
+}
+
+// moveRow leaves it to its caller to say that the tables were restructured.
+func (s *Store) moveRow(from *Table, row int, across *edge) int {
 	to, index := across.to, s.index
 	there, last := len(to.entities), len(from.entities)-1
 	e, filler := from.entities[row], from.entities[last]
@@ -187,8 +194,6 @@ func (s *Store) move(from *Table, row int, across *edge) int {
 	if c := across.own; c != nil && c.size > 0 {
 		copyValue(c.at(row), c.at(last), c.size)
 	}
-	s.restructured(from)
-	s.restructured(to)
 	return there
 }
 

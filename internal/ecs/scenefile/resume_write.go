@@ -136,13 +136,25 @@ func (w *writer) noteDormant(v *value) {
 	}
 	s := scan.Scanner{Data: []byte(v.dormant)}
 	err := s.Object(func(key []byte, _ int) error {
-		// The overlay of a number shows nothing in the scene.
-		if c := s.Peek(); c == '{' || c == '[' || v.typ.Field(string(key)) == nil {
-			w.dormant[v.name+"."+string(key)] = true
+		field, name := v.typ.Field(string(key)), v.name+"."+string(key)
+		c, start := s.Peek(), s.Offset()
+		if err := s.Skip(2 * MaxNesting); err != nil || w.dormant[name] {
+			return err
 		}
-		return s.Skip(2 * MaxNesting)
+		// The overlay of a number shows nothing in the scene, and nor does that of elements that are gone.
+		if field == nil || (c == '{' || c == '[') && w.addsTo(v, field, string(s.Data[start:s.Pos])) {
+			w.dormant[name] = true
+		}
+		return nil
 	})
 	if err != nil {
 		w.dormant[v.name] = true
 	}
+}
+
+// addsTo reports whether there is anything in the overlay of a live field.
+func (w *writer) addsTo(v *value, field *schema.Field, overlay string) bool {
+	live := field.Type.AppendJSON(nil, v.bytes[field.Offset:][:field.Type.Size], v.heap, w.world)
+	shown, complete := schema.ShowDormant(nil, live, overlay)
+	return !complete || !bytes.Equal(shown, live)
 }

@@ -37,8 +37,10 @@ func (t *Type) anchor(value []byte, h *Heap, ids IDs, overlay *node) {
 	case t.Kind.isSequence() && overlay.is('['):
 		m := overlay.marked()
 		m.anchors, m.fixed = nil, t.Kind == Array
-		if !overlay.hasItems() && !m.padded {
-			overlay.items = nil
+		for n := len(overlay.items); n > 0 && overlay.items[n-1].isNull(); n-- {
+			overlay.items = overlay.items[:n-1] // so that an overlay has one spelling
+		}
+		if len(overlay.items) == 0 && !m.padded {
 			return
 		}
 		elements, _ := t.elements(value, h)

@@ -86,10 +86,6 @@ func (n *node) item(i int) *node {
 	return n.items[i]
 }
 
-func (n *node) hasItems() bool {
-	return slices.ContainsFunc(n.items, func(item *node) bool { return !item.isNull() })
-}
-
 // readNode reads any value. Only an overlay, and never a person's text, may hold marks.
 func readNode(s *scan.Scanner, depth int, overlay bool) (*node, error) {
 	n, start := &node{open: s.Peek()}, s.Offset()

@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
+	"github.com/molt-engine/molt/nativesys/internal/symbols"
 )
 
 // The SDK's own symbols start so.
@@ -186,15 +186,5 @@ func (f *File) InitialisesTemplates() bool {
 	return false
 }
 
-// readable gives a symbol's name as its author wrote it.
-func readable(symbol string) (name string) {
-	defer func() {
-		if recover() != nil {
-			name = symbol
-		}
-	}()
-	const longest = 8 // as a power of two
-	name, _, _ = strings.Cut(symbol, ".")
-	name = demangle.Filter(name, demangle.NoParams, demangle.NoEnclosingParams, demangle.MaxLength(longest))
-	return strings.ReplaceAll(name, "(anonymous namespace)::", "")
-}
+// readable keeps a name short enough for a line of a message.
+func readable(symbol string) string { return symbols.Readable(symbol, 8) }

@@ -103,13 +103,15 @@ func (t *Table) symbol(address uint64) string {
 	return t.functions[i].Name
 }
 
-func readable(symbol string) (name string) {
+func readable(symbol string) string { return Readable(symbol, 12) }
+
+// Readable gives a symbol's name as its author wrote it, in at most 1<<longest bytes.
+func Readable(symbol string, longest int) (name string) {
 	defer func() {
 		if recover() != nil {
 			name = symbol
 		}
 	}()
-	const longest = 12 // as a power of two
 	// What follows a dot marks a part or a copy that the optimiser made: .cold, .isra.0.
 	name, _, _ = strings.Cut(symbol, ".")
 	name = demangle.Filter(name, demangle.NoParams, demangle.NoEnclosingParams, demangle.MaxLength(longest))
